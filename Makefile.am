@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include
+AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include -I$(srcdir)/compat/include
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 # Results have the same bits everywhere only if the compiler never fuses a multiply and an add.
 FLOAT_CFLAGS = -ffp-contract=off -fno-math-errno
@@ -56,6 +56,7 @@ include kernels/local.am
 include codelets/local.am
 include host/local.am
 include formats/local.am
+include compat/local.am
 include cli/local.am
 include examples/local.am
 include bench/local.am

@@ -17,6 +17,8 @@ AC_OPENMP
 AS_IF([test -z "$OPENMP_CFLAGS"],
       [AC_MSG_WARN([no OpenMP: cores beyond StarPU's limit on CPU workers will stay idle])])
 
+AC_SEARCH_LIBS([dlsym], [dl])
+
 PCELL_STARPU
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.1])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
@@ -39,7 +41,7 @@ AS_IF([test "$enable_werror" = yes], [
   AC_SUBST([WERROR], [-Werror])
   AC_SUBST([NVCC_WERROR], ["--Werror all-warnings"])])
 
-AC_CONFIG_FILES([Makefile pointcell.pc])
+AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([pointcell $PACKAGE_VERSION
