@@ -27,6 +27,9 @@ PKG_CHECK_MODULES([PNG], [libpng >= 1.6.23])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+# Only the tests use OpenCV, to compare with.
+AC_CHECK_LIB([opencv_core], [cvRandArr], [have_opencv=yes], [have_opencv=no])
+AM_CONDITIONAL([HAVE_OPENCV], [test "$have_opencv" = yes])
 
 # Our warnings are not meant for other people's headers.
 PCELL_AS_SYSTEM_HEADERS([STARPU_CFLAGS])

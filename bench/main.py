@@ -11,6 +11,7 @@ from functools import partial
 
 import accuracy
 import color
+import cv_style
 import dispatch
 import global_start
 import matching
@@ -38,6 +39,7 @@ def sections_for(selection: Selection) -> dict[str, tuple[Callable[[int], bool],
         "odometry": (odometry.report, 5),
         "search": (partial(search.report, selection), 7),
         "match": (partial(matching.report, selection), 7),
+        "cv": (cv_style.report, 21),
         "dispatch": (dispatch.report, 7),
         "scaling": (scaling.report, 3),
         "mixed": (mixed.report, 3),

@@ -7,11 +7,7 @@ static pcell_status enrol(struct builtin *builtin)
     pcell_codelet codelet = builtin->codelet;
     codelet.size = sizeof codelet;
     pcell_code code = 0;
-    const pcell_status status = pcell_codelet_register(&codelet, &code);
-    if (status != PCELL_OK)
-        code = pcell_codelet_find(codelet.name); /* Another thread may have been first. */
-    if (code == 0)
-        return status;
+    TRY(pcell_codelet_register(&codelet, &code));
     builtin->code = code;
     return PCELL_OK;
 }

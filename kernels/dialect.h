@@ -5,6 +5,7 @@
 #ifdef PCELL_GPU
 
 #define INLINE PCELL_FUNCTION
+#define UNROLL _Pragma("unroll")
 
 #else
 
@@ -13,6 +14,7 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 32")
 #define PCELL_GLOBAL
 
 #endif

@@ -29,8 +29,6 @@
 #include <math.h>
 #include <string.h>
 
-#define UNROLL _Pragma("GCC unroll 32")
-
 #if defined(SIMD_AVX512)
 #define LANES 16
 #define KERNEL(name) name##_avx512

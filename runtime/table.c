@@ -69,6 +69,14 @@ static pcell_codelet *copy_codelet(const pcell_codelet *codelet)
     return copy;
 }
 
+static bool are_the_same(const pcell_codelet *a, const pcell_codelet *b)
+{
+    return a->cpu == b->cpu && a->param_bytes == b->param_bytes &&
+           memcmp(a->roles, b->roles, sizeof a->roles) == 0 && a->cuda_image == b->cuda_image &&
+           a->group_size == b->group_size && a->gpu_replies == b->gpu_replies &&
+           strcmp(a->gpu ? a->gpu : "", b->gpu ? b->gpu : "") == 0;
+}
+
 static pcell_status append(const pcell_codelet *codelet, pcell_code *code)
 {
     for (pcell_code place = 1; place < TABLE_SIZE; place++) {
@@ -77,8 +85,12 @@ static pcell_status append(const pcell_codelet *codelet, pcell_code *code)
             *code = place;
             return PCELL_OK;
         }
-        if (strcmp(present->name, codelet->name) == 0)
+        if (strcmp(present->name, codelet->name) != 0)
+            continue;
+        if (!are_the_same(present, codelet))
             return FAIL(PCELL_ERROR_ARGUMENT, "there already is a codelet named %s", present->name);
+        *code = place;
+        return PCELL_OK;
     }
     return FAIL(PCELL_ERROR_ARGUMENT, "the table is full: it holds %d codelets", TABLE_SIZE - 1);
 }
@@ -96,7 +108,7 @@ pcell_status pcell_codelet_register(const pcell_codelet *codelet, pcell_code *co
     if (!copy)
         return PCELL_ERROR_MEMORY;
     const pcell_status status = append(copy, code);
-    if (status != PCELL_OK)
+    if (table_lookup(*code) != copy)
         memory_free(copy);
     return status;
 }

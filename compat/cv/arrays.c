@@ -1,5 +1,7 @@
 #include "compat/cv/arrays.h"
 
+#include "compat/cv/kernels/params.h"
+
 #include <pointcell_cv/headers.h>
 
 static CVStatus take_with_coi(const CvArr *array, const char *name, struct grid *grid, int *coi)
@@ -34,6 +36,14 @@ CVStatus take_channels_of_interest(const CvArr *array, const char *name, struct 
         grid->data += (size_t)(coi - 1) * grid->channel_stride;
         grid->channels = 1;
     }
+    return CV_StsOk;
+}
+
+CVStatus check_channels(const struct grid *grid, const char *name)
+{
+    if (grid->channels > MOST_CHANNELS)
+        return CV_FAIL(CV_StsUnsupportedFormat, "%s has %zu channels, but may have at most %d",
+                       name, grid->channels, MOST_CHANNELS);
     return CV_StsOk;
 }
 

@@ -11,6 +11,9 @@ CVStatus take_array(const CvArr *array, const char *name, struct grid *grid);
 /* The same, but such an image gives that channel alone. */
 CVStatus take_channels_of_interest(const CvArr *array, const char *name, struct grid *grid);
 
+/* Refuses more channels than a CvScalar has. */
+CVStatus check_channels(const struct grid *grid, const char *name);
+
 /* Refuses a grid whose rows and columns are not those of `model`. */
 CVStatus check_same_size(const struct grid *grid, const char *name, const struct grid *model,
                          const char *model_name);

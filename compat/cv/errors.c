@@ -89,9 +89,9 @@ const char *cvErrorStr(int status)
         {CV_StsNotImplemented, "Not implemented"},
         {CV_StsAssert, "Assertion failed"},
     };
-    __typeof__(cvErrorStr) *original = (__typeof__(cvErrorStr) *)original_of(__func__);
+    any_function *original = original_of(__func__);
     if (original)
-        return original(status);
+        return AS(cvErrorStr, original)(status);
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++)
         if (texts[i].status == status)
             return texts[i].text;
@@ -105,9 +105,9 @@ CvErrorCallback cvRedirectError(CvErrorCallback handler, void *user_data, void *
     current_handler = (struct handler){handler, user_data};
     pthread_mutex_unlock(&handler_mutex);
 
-    __typeof__(cvRedirectError) *original = (__typeof__(cvRedirectError) *)original_of(__func__);
+    any_function *original = original_of(__func__);
     if (original)
-        return original(handler, user_data, previous_user_data);
+        return AS(cvRedirectError, original)(handler, user_data, previous_user_data);
     if (previous_user_data)
         *previous_user_data = previous.user_data;
     return previous.call;
@@ -140,7 +140,7 @@ void cvError(int status, const char *function, const char *cause, const char *fi
 {
     any_function *original = is_preloaded() ? original_of(__func__) : NULL;
     if (original)
-        ((__typeof__(cvError) *)original)(status, function, cause, file, line);
+        AS(cvError, original)(status, function, cause, file, line);
     else
         failure_raise(status, function, cause, file, line);
 }

@@ -36,8 +36,10 @@ void failure_raise(CVStatus status, const char *function, const char *cause, con
 /* Reports the latest cause as a failure of `function`, unless the status is CV_StsOk. */
 void failure_report(CVStatus status, const char *function);
 
-/* A function of any type, to be cast to its own. */
+/* A function of any type, which AS() turns back into its own. */
 typedef void any_function(void);
+
+#define AS(name, function) ((__typeof__(name) *)(function))
 
 /* The function of this name in an OpenCV that is loaded too, or NULL. */
 any_function *original_of(const char *function);

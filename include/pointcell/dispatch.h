@@ -117,7 +117,8 @@ PCELL_API void pcell_codelet_init(pcell_codelet *codelet, size_t size);
 /* A function code: a codelet's place in the table. 0 is never one. */
 typedef uint32_t pcell_code;
 
-/* Copies a codelet into the table, for the life of the process. Its name must be new. */
+/* Copies a codelet into the table, for the life of the process. Its name must be new, but
+ * the very same codelet may come again, and gets the same code. */
 PCELL_API pcell_status pcell_codelet_register(const pcell_codelet *codelet, pcell_code *code);
 
 /* The code of the codelet with this name, or 0. Built-in names start with "pcell_". */

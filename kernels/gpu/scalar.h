@@ -4,8 +4,6 @@
 
 #include "kernels/dialect.h"
 
-#define UNROLL _Pragma("unroll")
-
 typedef float vfloat;
 typedef bool vmask;
 
