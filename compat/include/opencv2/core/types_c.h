@@ -2,6 +2,8 @@
 #ifndef POINTCELL_CV_TYPES_C_H
 #define POINTCELL_CV_TYPES_C_H
 
+#include <pointcell_cv/shapes.h>
+
 /* Programs rely on the original to include these. */
 #include <assert.h>
 #include <float.h>
