@@ -16,6 +16,7 @@ pkginclude_HEADERS = \
 	include/pointcell/gpu.h \
 	include/pointcell/map.h \
 	include/pointcell/match.h \
+	include/pointcell/memory.h \
 	include/pointcell/photogeometric.h \
 	include/pointcell/pointcell.h \
 	include/pointcell/points.h \

@@ -1,6 +1,7 @@
 /* CUDA devices, through the CUDA runtime that StarPU is linked to. StarPU makes a worker's device
  * current before each of its tasks. */
 #include "runtime/backend.h"
+#include "runtime/cuda_status.h"
 #include "support/error.h"
 #include "support/memory.h"
 
@@ -15,15 +16,6 @@ struct kernel {
     size_t parameter_count;
     size_t parameter_bytes[MOST_ARGUMENTS + 1]; /* One more, to notice that there are too many. */
 };
-
-static pcell_status checked(cudaError_t error, const char *action)
-{
-    if (error == cudaSuccess)
-        return PCELL_OK;
-    cudaGetLastError(); /* Or the host's own next check on this thread would find it. */
-    return FAIL(PCELL_ERROR_DEVICE, "CUDA cannot %s: %s (%s)", action, cudaGetErrorString(error),
-                cudaGetErrorName(error));
-}
 
 /* ---- Devices ---- */
 

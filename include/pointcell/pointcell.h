@@ -8,6 +8,7 @@
 #include <pointcell/geometry.h>
 #include <pointcell/map.h>
 #include <pointcell/match.h>
+#include <pointcell/memory.h>
 #include <pointcell/photogeometric.h>
 #include <pointcell/points.h>
 #include <pointcell/registration.h>
