@@ -64,14 +64,17 @@ INLINE double homogeneous_coordinate(const double *row, const real *point, uint3
     return sum + row[LAST];
 }
 
-INLINE real perspective_coordinate(const struct map_params *params, uint32_t axis,
-                                   const real *point)
+/* It chooses by bits, since a compiler threads branches on one condition into a shape that it then
+ * cannot vectorise. */
+INLINE real perspective_coordinate(double homogeneous, double divisor)
 {
-    const double float_epsilon = 0x1p-23;
-    const double divisor = homogeneous_coordinate(params->matrix[LAST], point, params->from);
-    const double scaled = homogeneous_coordinate(params->matrix[axis], point, params->from);
-    const double coordinate = scaled * (1 / divisor);
-    return (real)(fabs(divisor) > float_epsilon ? coordinate : 0);
+    const float float_epsilon = 0x1p-23F;
+    union {
+        double value;
+        uint64_t bits;
+    } coordinate = {homogeneous * (1 / divisor)};
+    coordinate.bits &= 0 - (uint64_t)(fabs(divisor) > float_epsilon);
+    return (real)coordinate.value;
 }
 
 /* `mapped` may be `source`. */
@@ -82,13 +85,16 @@ INLINE void map_point(const struct map_params *params, PCELL_GLOBAL const real *
     UNROLL
     for (uint32_t i = 0; i < MOST_CHANNELS; i++)
         point[i] = i < params->from ? source[i] : 0;
+    const double divisor = homogeneous_coordinate(params->matrix[LAST], point, params->from);
     UNROLL
     for (uint32_t axis = 0; axis < MOST_CHANNELS; axis++) {
         if (axis >= params->to)
             continue;
-        const real coordinate = params->is_perspective
-                                    ? perspective_coordinate(params, axis, point)
-                                    : affine_coordinate(params->matrix[axis], point, params->from);
+        const double *row = params->matrix[axis];
+        const real coordinate =
+            params->is_perspective
+                ? perspective_coordinate(homogeneous_coordinate(row, point, params->from), divisor)
+                : affine_coordinate(row, point, params->from);
         mapped[axis] = plain_if_nan(coordinate);
     }
 }
