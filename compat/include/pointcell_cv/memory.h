@@ -11,8 +11,10 @@ CV_INLINE void *cvAlloc(size_t bytes)
 {
     const size_t margin = sizeof(void *) + CV_MALLOC_ALIGN;
     uchar *block = bytes <= PTRDIFF_MAX - margin ? (uchar *)malloc(bytes + margin) : NULL;
-    if (!PCELL_CV_CHECK(block != NULL, CV_StsNoMem, "out of memory"))
+    if (!block) {
+        pcell_cv_report(CV_StsNoMem, "out of memory", __func__);
         return NULL;
+    }
     uchar *aligned = block + margin - ((uintptr_t)block + margin) % CV_MALLOC_ALIGN;
     memcpy(aligned - sizeof block, &block, sizeof block);
     return aligned;
@@ -49,7 +51,7 @@ CV_INLINE void cvCreateData(CvArr *array)
     if (CV_IS_MAT_HDR(array)) {
         pcell_cv_create_mat_data((CvMat *)array, view.mat.step);
     } else {
-        IplImage *image = (IplImage *)array;
+        IplImage *image = (IplImage *)pcell_cv_opaque(array);
         image->imageDataOrigin = (char *)cvAlloc((size_t)image->imageSize);
         image->imageData = image->imageDataOrigin;
     }
@@ -79,7 +81,7 @@ CV_INLINE void cvReleaseData(CvArr *array)
     if (CV_IS_MAT_HDR(array)) {
         cvDecRefData(array);
     } else if (PCELL_CV_CHECK(CV_IS_IMAGE_HDR(array), CV_StsBadArg, "this is not an array")) {
-        IplImage *image = (IplImage *)array;
+        IplImage *image = (IplImage *)pcell_cv_opaque(array);
         cvFree(&image->imageDataOrigin);
         image->imageData = NULL;
     }
@@ -102,7 +104,7 @@ CV_INLINE void cvSetData(CvArr *array, void *data, int step)
     CvMat layout;
     if (!pcell_cv_take_header(array, &view, __func__))
         return;
-    IplImage *image = CV_IS_MAT_HDR(array) ? NULL : (IplImage *)array;
+    IplImage *image = CV_IS_MAT_HDR(array) ? NULL : (IplImage *)pcell_cv_opaque(array);
     const CvMat whole = image ? cvMat(image->height, image->width, view.mat.type, data)
                               : cvMat(view.mat.rows, view.mat.cols, view.mat.type, data);
     if (!pcell_cv_describe(&layout, whole, data ? step : CV_AUTOSTEP, __func__))
