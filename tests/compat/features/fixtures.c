@@ -10,11 +10,11 @@ CvMat *gapped_mat(int rows, int cols, int type)
 
     const int step = cols * CV_ELEM_SIZE(type) + GAP_BYTES;
     const size_t bytes = (size_t)rows * (size_t)step + 1;
-    uchar *memory = malloc(bytes);
-    if (!memory)
-        abort();
-    memset(memory, UNWRITTEN_BYTE, bytes);
-    return cvInitMatHeader(&headers[count++], rows, cols, type, memory, step);
+    CvMat *mat = &headers[count++];
+    *mat = cvMat(rows, cols, type, malloc(bytes));
+    ck_assert_ptr_nonnull(mat->data.ptr);
+    memset(mat->data.ptr, UNWRITTEN_BYTE, bytes);
+    return cvInitMatHeader(mat, rows, cols, type, mat->data.ptr, step);
 }
 
 CvMat *random_mat(int rows, int cols, int depth, size_t limit, uint64_t *seed)
