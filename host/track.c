@@ -132,6 +132,25 @@ static pcell_status take_scan(pcell_lease *lease, pcell_map *map, pcell_points s
     return status;
 }
 
+/* The scales go with the points, since they may be why nothing fits. A scan that cannot start a map
+ * on its own scales either leaves the old one. */
+static pcell_status restart(pcell_lease *lease, pcell_map *map, pcell_points scan,
+                            const pcell_transform *prior, pcell_registration *result)
+{
+    struct sweep sweep;
+    pcell_status status = sweep_prepare(lease, scan, &map->options, NULL, &sweep);
+    if (status == PCELL_OK && sweep_is_usable(&sweep)) {
+        tiled_tree_free(&map->tree);
+        pcell_registration_init(result);
+        status = take_sweep(lease, map, &sweep, prior, result);
+        result->outcome = PCELL_RESTARTED;
+    } else {
+        map->track.misfits = MISFITS_BEFORE_RESTART - 1;
+    }
+    sweep_free(&sweep);
+    return status;
+}
+
 static pcell_status advance(pcell_lease *lease, pcell_map *map, pcell_points scan,
                             const pcell_transform *given, pcell_registration *result)
 {
@@ -140,13 +159,8 @@ static pcell_status advance(pcell_lease *lease, pcell_map *map, pcell_points sca
     const pcell_transform prior = given ? *given : predict(&map->track);
     TRY(map_check_pose(&prior, "prior"));
     TRY(take_scan(lease, map, scan, &prior, result));
-    if (map->track.misfits == MISFITS_BEFORE_RESTART) {
-        /* The scales go with the points, since they may be why nothing fits. */
-        tiled_tree_free(&map->tree);
-        map->track.misfits = 0;
-        TRY(take_scan(lease, map, scan, &prior, result));
-        result->outcome = PCELL_RESTARTED;
-    }
+    if (map->track.misfits >= MISFITS_BEFORE_RESTART)
+        TRY(restart(lease, map, scan, &prior, result));
     map->track.latest = result->transform;
     map->track.has_begun = true;
     return PCELL_OK;

@@ -142,6 +142,19 @@ START_TEST(a_map_that_nothing_fits_is_started_anew)
     assert_finds(map, 1);
 }
 
+START_TEST(scans_beyond_a_given_range_leave_the_map)
+{
+    pcell_map_options options;
+    pcell_map_options_init(&options);
+    options.range = 100;
+    pcell_map *map = test_map(&options);
+    const pcell_transform start = drive_pose(0);
+    assert_outcome(tracked(NULL, map, small_scan(0), &start), "not_run");
+    for (int i = 0; i < 12; i++)
+        assert_outcome(tracked(NULL, map, noise_in_a_cube(1e5, 5000), NULL), "too_few_points");
+    assert_outcome(tracked(NULL, map, small_scan(0), &start), "converged");
+}
+
 static void assert_drives_as_one_thread(pcell_lease *lease)
 {
     pcell_lease *alone = test_lease(1, PCELL_ISA_GENERIC);
@@ -243,6 +256,7 @@ Suite *test_suite(void)
     tcase_add_test(cpu, useless_scans_keep_the_prediction_and_the_map);
     tcase_add_test(cpu, the_reach_widens_for_a_jump);
     tcase_add_loop_test(cpu, a_map_that_nothing_fits_is_started_anew, 0, 2);
+    tcase_add_test(cpu, scans_beyond_a_given_range_leave_the_map);
     tcase_add_loop_test(cpu, the_same_bits_on_every_isa, 0, ISA_COUNT);
     tcase_add_test(cpu, two_real_scans_from_a_car);
     tcase_add_test(cpu, the_example_runs_a_folder_in_natural_order);
