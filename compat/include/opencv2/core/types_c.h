@@ -138,8 +138,7 @@ typedef struct CvMat {
 #define CV_IS_MAT_CONT(type) (CV_MAT_CONT_FLAG & (type))
 #define CV_IS_CONT_MAT CV_IS_MAT_CONT
 #define CV_IS_MAT_HDR(array)                                                                       \
-    ((array) != NULL &&                                                                            \
-     ((unsigned)((const CvMat *)(array))->type & CV_MAGIC_MASK) == CV_MAT_MAGIC_VAL)
+    ((array) != NULL && (*(const unsigned *)(array)&CV_MAGIC_MASK) == CV_MAT_MAGIC_VAL)
 #define CV_IS_MAT(array) (CV_IS_MAT_HDR(array) && ((const CvMat *)(array))->data.ptr != NULL)
 #define CV_ARE_TYPES_EQ(a, b) (CV_MAT_TYPE((a)->type) == CV_MAT_TYPE((b)->type))
 #define CV_ARE_SIZES_EQ(a, b) ((a)->rows == (b)->rows && (a)->cols == (b)->cols)
@@ -199,8 +198,7 @@ typedef struct IplImage {
     char *imageDataOrigin;
 } IplImage;
 
-#define CV_IS_IMAGE_HDR(array)                                                                     \
-    ((array) != NULL && ((const IplImage *)(array))->nSize == (int)sizeof(IplImage))
+#define CV_IS_IMAGE_HDR(array) ((array) != NULL && *(const int *)(array) == (int)sizeof(IplImage))
 #define CV_IS_IMAGE(array)                                                                         \
     (CV_IS_IMAGE_HDR(array) && ((const IplImage *)(array))->imageData != NULL)
 #define CV_IMAGE_ELEM(image, element, row, col)                                                    \
