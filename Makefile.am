@@ -9,11 +9,13 @@ SAFETY_CFLAGS = -fno-delete-null-pointer-checks
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(FLOAT_CFLAGS) $(SAFETY_CFLAGS) $(WARNINGS)
 
 pkginclude_HEADERS = \
+	include/pointcell/compile.h \
 	include/pointcell/dispatch.h \
 	include/pointcell/features.h \
 	include/pointcell/files.h \
 	include/pointcell/geometry.h \
 	include/pointcell/gpu.h \
+	include/pointcell/graph.h \
 	include/pointcell/map.h \
 	include/pointcell/match.h \
 	include/pointcell/memory.h \
@@ -54,6 +56,7 @@ include support/local.am
 include runtime/local.am
 include runtime/cuda.am
 include kernels/local.am
+include compiler/local.am
 include codelets/local.am
 include host/local.am
 include formats/local.am

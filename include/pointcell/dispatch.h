@@ -13,7 +13,7 @@
 
 #include <pointcell/workers.h>
 
-#define PCELL_MAX_BUFFERS 8
+#define PCELL_MAX_BUFFERS 12
 #define PCELL_MAX_PARAM_BYTES 512
 
 /* ---- Buffers ---- */

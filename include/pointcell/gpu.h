@@ -109,8 +109,8 @@ typedef struct pcell_share {
     uint64_t segment_length;
     /* For each role, the bytes from its pointer to the first segment's part, and from one part to
      * the next. Both are 0 for a whole input; a minimum has an offset. */
-    uint64_t offset[8];
-    uint64_t stride[8];
+    uint64_t offset[12];
+    uint64_t stride[12];
 } pcell_share;
 
 #ifdef PCELL_GPU

@@ -2,10 +2,12 @@
 #ifndef POINTCELL_POINTCELL_H
 #define POINTCELL_POINTCELL_H
 
+#include <pointcell/compile.h>
 #include <pointcell/dispatch.h>
 #include <pointcell/features.h>
 #include <pointcell/files.h>
 #include <pointcell/geometry.h>
+#include <pointcell/graph.h>
 #include <pointcell/map.h>
 #include <pointcell/match.h>
 #include <pointcell/memory.h>

@@ -14,6 +14,7 @@
 #ifndef POINTCELL_REGISTRATION_H
 #define POINTCELL_REGISTRATION_H
 
+#include <pointcell/compile.h>
 #include <pointcell/points.h>
 #include <pointcell/workers.h>
 
@@ -96,6 +97,9 @@ typedef struct pcell_registration_options {
     unsigned landmarks;       /* About how many points of each cloud it uses. Default: 16,384. */
     unsigned representatives; /* Of the Random Ball Cover. Default: 256. */
     bool is_one_shot;         /* Searches only the nearest representative's list: approximate. */
+
+    /* The caller's own residuals, in place of `method`; or NULL. They count as lengths. */
+    const pcell_objective *objective;
 } pcell_registration_options;
 
 PCELL_API void pcell_registration_options_init(pcell_registration_options *options, size_t size);
@@ -167,6 +171,10 @@ typedef struct pcell_registration {
     /* The gap between neighbouring float32 values at the input's coordinates, where that is
      * coarse enough to limit the result: a sign that they should be doubles. Otherwise 0. */
     double coarse_resolution;
+
+    /* With an objective: the correspondences that were left out of the fit, because a residual or a
+     * derivative was not finite there. */
+    size_t undefined_pairs;
 } pcell_registration;
 
 PCELL_API void pcell_registration_init(pcell_registration *result, size_t size);
