@@ -6,8 +6,8 @@
  *     const unsigned block = pcell_graph_block(graph, 1);
  *     const pcell_expr x = pcell_expr_parameter(graph, block, 0);
  *     const pcell_expr sine = pcell_expr_unary(graph, "sin", x);
- *     pcell_graph_residual(graph, 0, pcell_expr_binary(graph, sine, "-", pcell_expr_input(graph,
- * 0)));
+ *     const pcell_expr observed = pcell_expr_input(graph, 0);
+ *     pcell_graph_residual(graph, 0, pcell_expr_binary(graph, sine, "-", observed));
  *
  * The calls that build a graph return no status. The first mistake stays in the graph, makes the
  * later calls do nothing, and is reported by pcell_graph_status() and by whatever uses the graph. A
@@ -22,6 +22,7 @@
 #include <stdint.h>
 
 #define PCELL_MAX_EXPRESSIONS 65536
+#define PCELL_MAX_OPERATIONS 1048576 /* With those for the derivatives. */
 #define PCELL_MAX_VARIABLES 4096
 #define PCELL_MAX_NESTING 32
 #define PCELL_MAX_PARAMETERS 256 /* Over all blocks. */
@@ -84,6 +85,8 @@ PCELL_API pcell_status pcell_graph_set(pcell_graph *graph, const char *name, dou
  *   numbers to a truth    < <= > >= == !=   isfinite isinf isnan isnormal
  *   truths to a truth     && || !
  *   a choice              select, of a truth and two values of one kind
+ *
+ * min(a, b) is a < b ? a : b, and max(a, b) is a > b ? a : b.
  */
 PCELL_API pcell_expr pcell_expr_call(pcell_graph *graph, const char *operation,
                                      const pcell_expr *arguments, size_t count);
@@ -103,7 +106,7 @@ static inline pcell_expr pcell_expr_binary(pcell_graph *graph, pcell_expr a, con
 /* ---- Statements ---- */
 
 /* A variable stands for the value that it has where it is used. By then it must have been assigned
- * on every path. It may be used anywhere; any other value only inside the branch that made it. */
+ * on every path. An operation's result may be used only inside the branch that made it. */
 PCELL_API pcell_expr pcell_expr_variable(pcell_graph *graph);
 PCELL_API void pcell_graph_assign(pcell_graph *graph, pcell_expr variable, pcell_expr value);
 
