@@ -1,6 +1,7 @@
 /* cvCalcCovarMatrix. */
 #include "compat/cv/arrays.h"
 #include "compat/cv/operation.h"
+#include "compat/cv/originals.h"
 #include "compat/cv/totals.h"
 #include "support/float_mode.h"
 

@@ -1,6 +1,6 @@
 /* The old error convention. OpenCV has these functions too, so where it is loaded it hears of each
  * handler, and gets the errors of a program that was built for it. */
-#include "compat/cv/failure.h"
+#include "compat/cv/originals.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "compat/cv/failure.h"
 
-#include <dlfcn.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 static _Thread_local char cause[CAUSE_BYTES];
@@ -39,28 +39,4 @@ void failure_report(CVStatus status, const char *function)
 {
     if (status != CV_StsOk)
         failure_raise(status, function, cause, "libpointcell-cv", 0);
-}
-
-any_function *original_of(const char *function)
-{
-    return (any_function *)dlsym(RTLD_NEXT, function);
-}
-
-bool is_preloaded(void)
-{
-    const char *libraries = getenv("LD_PRELOAD");
-    return libraries && strstr(libraries, "libpointcell-cv");
-}
-
-/* A program that was built for OpenCV does not look at our status. So when we are preloaded, even
- * its mistakes go to OpenCV, which treats them as it always has. */
-any_function *report_or_pass_on(CVStatus status, const char *function)
-{
-    if (status == CV_StsOk)
-        return NULL;
-    const bool is_for_opencv = status == CV_StsUnsupportedFormat || is_preloaded();
-    any_function *original = is_for_opencv ? original_of(function) : NULL;
-    if (!original)
-        failure_report(status, function);
-    return original;
 }

@@ -6,8 +6,6 @@
 #include <pointcell/status.h>
 #include <pointcell_cv/errors.h>
 
-#include <stdbool.h>
-
 enum { CAUSE_BYTES = 512 };
 
 void failure_describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -35,19 +33,5 @@ void failure_raise(CVStatus status, const char *function, const char *cause, con
 
 /* Reports the latest cause as a failure of `function`, unless the status is CV_StsOk. */
 void failure_report(CVStatus status, const char *function);
-
-/* A function of any type, which AS() turns back into its own. */
-typedef void any_function(void);
-
-#define AS(name, function) ((__typeof__(name) *)(function))
-
-/* The function of this name in an OpenCV that is loaded too, or NULL. */
-any_function *original_of(const char *function);
-
-bool is_preloaded(void);
-
-/* Ends an entry point that OpenCV has too. It gives OpenCV's function if that should take the call.
- * Otherwise it reports any failure, and gives NULL. */
-any_function *report_or_pass_on(CVStatus status, const char *function);
 
 #endif

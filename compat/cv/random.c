@@ -1,6 +1,7 @@
 /* cvRandArr. */
 #include "compat/cv/arrays.h"
 #include "compat/cv/operation.h"
+#include "compat/cv/originals.h"
 #include "support/float_mode.h"
 
 #include <opencv2/core/core_c.h>

@@ -1,5 +1,6 @@
 /* cvSum, cvAvg and cvNorm. */
 #include "compat/cv/arrays.h"
+#include "compat/cv/originals.h"
 #include "compat/cv/totals.h"
 #include "support/float_mode.h"
 

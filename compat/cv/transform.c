@@ -1,6 +1,7 @@
 /* cvTransform and cvPerspectiveTransform. */
 #include "compat/cv/arrays.h"
 #include "compat/cv/operation.h"
+#include "compat/cv/originals.h"
 
 #include <opencv2/core/core_c.h>
 

@@ -1,3 +1,4 @@
+#include "compat/cv/originals.h"
 #include "compat/features/tables.h"
 #include "compat/lease.h"
 #include "support/float_mode.h"
@@ -49,7 +50,7 @@ CvFeatureTree *cvCreateKDTree(CvMat *features)
 {
     CvFeatureTree *tree = NULL;
     any_function *original = report_or_pass_on(create_tree(features, &tree), __func__);
-    return original ? ((__typeof__(cvCreateKDTree) *)original)(features) : tree;
+    return original ? AS(cvCreateKDTree, original)(features) : tree;
 }
 
 /* Only a tree that OpenCV made can go back to it. */
@@ -131,7 +132,7 @@ void cvFindFeatures(CvFeatureTree *tree, const CvMat *queries, CvMat *indices, C
     const CVStatus status = find_features(tree, queries, indices, distances, k);
     any_function *original = report_or_pass_on_tree(status, tree, __func__);
     if (original)
-        ((__typeof__(cvFindFeatures) *)original)(tree, queries, indices, distances, k, max_leaves);
+        AS(cvFindFeatures, original)(tree, queries, indices, distances, k, max_leaves);
 }
 
 void cvReleaseFeatureTree(CvFeatureTree *tree)
@@ -143,5 +144,5 @@ void cvReleaseFeatureTree(CvFeatureTree *tree)
     }
     any_function *original = tree ? report_or_pass_on(check_tree(tree), __func__) : NULL;
     if (original)
-        ((__typeof__(cvReleaseFeatureTree) *)original)(tree);
+        AS(cvReleaseFeatureTree, original)(tree);
 }

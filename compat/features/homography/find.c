@@ -1,4 +1,5 @@
 /* cvFindHomography(): its arguments and its answers. */
+#include "compat/cv/originals.h"
 #include "compat/features/homography/consensus.h"
 #include "compat/features/tables.h"
 #include "support/float_mode.h"

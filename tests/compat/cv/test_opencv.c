@@ -4,9 +4,10 @@
 
 #include <opencv2/core/core_c.h>
 
+#include <dlfcn.h>
 #include <unistd.h>
 
-enum { TRIALS = 400, PRELOADED_TRIALS = 60 };
+enum { TRIALS = 400, PRELOADED_TRIALS = 60, NORM_HAMMING = 6 };
 
 #define ON_OPENCV "tests/compat/cv/trials_on_opencv"
 #define ON_POINTCELL "tests/compat/cv/trials_on_pointcell"
@@ -71,6 +72,19 @@ START_TEST(what_is_not_covered_passes_on)
         assert_prints(PRELOADED, "11 274 0");
 }
 
+/* As for a preloaded library, the calls come to pointcell, and OpenCV's symbols are not global. */
+START_TEST(it_passes_on_to_the_opencv_of_a_plugin)
+{
+    if (!has_opencv())
+        return;
+    setenv("LD_PRELOAD", "libpointcell-cv.so", 1);
+    ck_assert_ptr_nonnull(dlopen("libopencv_core.so", RTLD_NOW | RTLD_LOCAL));
+    const CvMat bytes = cvMat(1, 2, CV_8UC1, (uchar[]){0xff, 0x03});
+    ck_assert_double_eq(cvNorm(&bytes, NULL, NORM_HAMMING, NULL), 10);
+    ck_assert_ptr_null(cvCreateKDTree(NULL));
+    ck_assert_int_eq(cvGetErrStatus(), CV_StsNullPtr);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("against OpenCV");
@@ -78,5 +92,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, results_are_opencvs, 0, TRIAL_KINDS);
     tcase_add_loop_test(all, preloading_takes_over, 0, TRIAL_KINDS);
     tcase_add_test(all, what_is_not_covered_passes_on);
+    tcase_add_test(all, it_passes_on_to_the_opencv_of_a_plugin);
     return suite;
 }
