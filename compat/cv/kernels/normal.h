@@ -13,6 +13,13 @@ INLINE real scaled_normal(const struct pattern *pattern, size_t i, float normal,
     return normal * pattern->scale[i] + pattern->offset[i];
 }
 
+/* On x86-64, OpenCV rounds whatever is too large for 32 bits to the lowest integer. */
+static void wrap_overflows(real *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = numbers[i] < (real)0x1p31 ? numbers[i] : (real)INT32_MIN;
+}
+
 uint64_t REAL_KERNEL(normal)(const struct operands *operands, const pcell_segment *segment,
                              void *record)
 {
@@ -33,6 +40,8 @@ uint64_t REAL_KERNEL(normal)(const struct operands *operands, const pcell_segmen
         for (size_t first = 0; first < count; first += PERIOD)
             for (size_t i = 0; i < MIN(PERIOD, count - first); i++)
                 numbers[first + i] = scaled_normal(&pattern, i, normals[first + i], depth);
+        if (depth < CV_32F)
+            wrap_overflows(numbers, count);
         chunk_write(&chunk, grid, numbers);
     }
     return state;

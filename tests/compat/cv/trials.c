@@ -94,7 +94,8 @@ static void try_random(struct trial *trial, int distribution)
     CvScalar second;
     for (int channel = 0; channel < 4; channel++)
         pick_range(&trial->rng, range_kind, &first.val[channel], &second.val[channel]);
-    if (distribution == CV_RAND_NORMAL && trial->depth < CV_32F) {
+    /* Most wide ranges would only saturate a narrow integer. */
+    if (distribution == CV_RAND_NORMAL && trial->depth < CV_32F && pick(&trial->rng, 2)) {
         first = cvScalar(0, 100.5, -3, 7);
         second = cvScalar(1, 60, 1e5, -2);
     }
@@ -141,8 +142,8 @@ static void try_transform(struct trial *trial)
     sample_free(shift);
 }
 
-/* The divisors stay well above 0, so that rounding has a known size. With other than 2
- * or 3 channels, OpenCV multiplies by the divisor. */
+/* The divisors stay well above 0, so that rounding has a known size. With other than 2 or 3
+ * channels, OpenCV multiplies by the divisor. */
 static void try_perspective(struct trial *trial)
 {
     trial->channels = 2 + trial->channels % 2;
