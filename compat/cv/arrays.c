@@ -39,6 +39,42 @@ CVStatus take_channels_of_interest(const CvArr *array, const char *name, struct 
     return CV_StsOk;
 }
 
+static CVStatus convert_rows(const struct grid *from, const struct grid *to)
+{
+    double *numbers = allocate_items(from->cols * from->channels, sizeof *numbers);
+    if (!numbers)
+        return CV_StsNoMem;
+    for (size_t row = 0; row < from->rows; row++) {
+        const struct grid from_row = grid_row(*from, row);
+        const struct grid to_row = grid_row(*to, row);
+        grid_read(&from_row, numbers);
+        grid_write(&to_row, numbers);
+    }
+    free(numbers);
+    return CV_StsOk;
+}
+
+static CVStatus copy_rows(const struct grid *from, const struct grid *to)
+{
+    if (from->depth != to->depth)
+        return convert_rows(from, to);
+    for (size_t row = 0; row < from->rows; row++)
+        memcpy(grid_at(to, row, 0), grid_at(from, row, 0), to->row_stride);
+    return CV_StsOk;
+}
+
+CVStatus replace_by_copy(struct grid *grid, int depth)
+{
+    struct grid copy = grid_packed(NULL, grid->rows, grid->cols, grid->channels, depth);
+    copy.data = allocate_items(copy.rows, copy.row_stride);
+    const CVStatus status = copy.data ? copy_rows(grid, &copy) : CV_StsNoMem;
+    if (status == CV_StsOk)
+        *grid = copy;
+    else
+        free(copy.data);
+    return status;
+}
+
 CVStatus check_channels(const struct grid *grid, const char *name)
 {
     if (grid->channels > MOST_CHANNELS)

@@ -11,6 +11,9 @@ CVStatus take_array(const CvArr *array, const char *name, struct grid *grid);
 /* The same, but such an image gives that channel alone. */
 CVStatus take_channels_of_interest(const CvArr *array, const char *name, struct grid *grid);
 
+/* Turns a grid with packed rows into a packed copy at this depth. The caller frees its data. */
+CVStatus replace_by_copy(struct grid *grid, int depth);
+
 /* Refuses more channels than a CvScalar has. */
 CVStatus check_channels(const struct grid *grid, const char *name);
 

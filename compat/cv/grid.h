@@ -46,6 +46,13 @@ static inline unsigned char *grid_at(const struct grid *grid, size_t row, size_t
     return grid->data + row * grid->row_stride + col * grid->element_stride;
 }
 
+static inline struct grid grid_row(struct grid grid, size_t row)
+{
+    grid.data = grid_at(&grid, row, 0);
+    grid.rows = 1;
+    return grid;
+}
+
 static inline bool grid_has_packed_rows(const struct grid *grid)
 {
     const size_t bytes = depth_bytes(grid->depth);

@@ -84,20 +84,6 @@ static bool are_entangled(const struct grid *a, const struct grid *b)
     return (uintptr_t)a->data < end_of(b) && (uintptr_t)b->data < end_of(a);
 }
 
-/* Turns a grid into a packed copy, which the caller frees. */
-static CVStatus detach(struct grid *grid)
-{
-    const size_t row_bytes = grid->cols * grid->element_stride;
-    unsigned char *copy = allocate_items(grid->rows, row_bytes);
-    if (!copy)
-        return CV_StsNoMem;
-    for (size_t row = 0; row < grid->rows; row++)
-        memcpy(copy + row * row_bytes, grid_at(grid, row, 0), row_bytes);
-    grid->data = copy;
-    grid->row_stride = row_bytes;
-    return CV_StsOk;
-}
-
 static CVStatus run_map(struct job *job)
 {
     struct operands *operands = &job->operands;
@@ -105,7 +91,7 @@ static CVStatus run_map(struct job *job)
     const bool needs_copy =
         job->range.count > 0 && are_entangled(&operands->first, &operands->output);
     if (needs_copy)
-        CV_TRY(detach(&operands->first));
+        CV_TRY(replace_by_copy(&operands->first, operands->first.depth));
     operands->first = grid_flattened(operands->first);
     operands->output = grid_flattened(operands->output);
     const CVStatus status = operation_run(&map, job);

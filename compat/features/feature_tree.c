@@ -74,7 +74,6 @@ static CVStatus check_search(const CvFeatureTree *tree, const struct search *sea
     const size_t count = search->queries.rows;
     if (k < 1)
         return CV_FAIL(CV_StsOutOfRange, "k must be at least 1, but is %d", k);
-    CV_TRY(check_depth(&search->queries, "the queries", tree->depth));
     CV_TRY(check_shape(&search->queries, "the queries", count, tree->dimensions));
     CV_TRY(check_depth(&search->indices, "the indices", CV_32S));
     CV_TRY(check_shape(&search->indices, "the indices", count, (size_t)k));
@@ -123,7 +122,13 @@ static CVStatus find_features(const CvFeatureTree *tree, const CvMat *queries, C
     CV_TRY(take_table(indices, "the matrix of indices", &search.indices));
     CV_TRY(take_table(distances, "the matrix of distances", &search.distances));
     CV_TRY(check_search(tree, &search, k));
-    return run_search(tree, &search);
+    if (search.queries.depth == tree->depth)
+        return run_search(tree, &search);
+
+    CV_TRY(replace_by_copy(&search.queries, tree->depth));
+    const CVStatus status = run_search(tree, &search);
+    free(search.queries.data);
+    return status;
 }
 
 void cvFindFeatures(CvFeatureTree *tree, const CvMat *queries, CvMat *indices, CvMat *distances,

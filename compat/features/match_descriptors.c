@@ -88,8 +88,7 @@ static void write_match(const struct matching *matching, size_t row, const pcell
     memcpy(grid_at(&matching->matches, row, 0), indices, sizeof indices);
     if (!matching->distances.data)
         return;
-    const struct grid distance =
-        grid_packed(grid_at(&matching->distances, row, 0), 1, 1, 1, matching->distances.depth);
+    const struct grid distance = grid_row(matching->distances, row);
     grid_write(&distance, &match->distance);
 }
 

@@ -20,20 +20,6 @@ struct cloud {
     void *copy; /* What they lie in, unless that is the caller's array. */
 };
 
-/* The points of an image with gaps between its rows have no one stride. */
-static CVStatus close_gaps(struct grid *points, void **copy)
-{
-    const size_t row_bytes = points->cols * points->element_stride;
-    unsigned char *packed = allocate_items(points->rows, row_bytes);
-    if (!packed)
-        return CV_StsNoMem;
-    for (size_t row = 0; row < points->rows; row++)
-        memcpy(packed + row * row_bytes, grid_at(points, row, 0), row_bytes);
-    *points = grid_packed(packed, 1, grid_elements(points), points->channels, points->depth);
-    *copy = packed;
-    return CV_StsOk;
-}
-
 static CVStatus take_cloud(const CvArr *array, const char *name, struct cloud *cloud)
 {
     struct grid points;
@@ -48,8 +34,11 @@ static CVStatus take_cloud(const CvArr *array, const char *name, struct cloud *c
         return CV_FAIL(CV_StsBadSize, "%s must be N x 3, or have 3 channels", name);
 
     points = grid_flattened(points);
-    if (points.rows > 1 && points.cols > 0)
-        CV_TRY(close_gaps(&points, &cloud->copy));
+    /* The points of an image with gaps between its rows have no one stride. */
+    if (points.rows > 1 && points.cols > 0) {
+        CV_TRY(replace_by_copy(&points, points.depth));
+        cloud->copy = points.data;
+    }
     const pcell_type type = points.depth == CV_32F ? PCELL_FLOAT32 : PCELL_FLOAT64;
     cloud->points = pcell_points_of(points.data, grid_elements(&points), type);
     cloud->points.stride = points.element_stride;

@@ -4,10 +4,13 @@ static const struct {
     int count;
     int dimensions;
     int depth;
+    int query_depth;
     int k;
 } searches[] = {
-    {300, 1, CV_32F, 4},  {300, 2, CV_64F, 1},   {500, 3, CV_32F, 7}, {200, 9, CV_64F, 3},
-    {150, 64, CV_32F, 2}, {100, 129, CV_64F, 2}, {3, 3, CV_32F, 5},   {0, 4, CV_64F, 2},
+    {300, 1, CV_32F, CV_32F, 4}, {300, 2, CV_64F, CV_64F, 1},  {500, 3, CV_32F, CV_32F, 7},
+    {200, 9, CV_64F, CV_64F, 3}, {150, 64, CV_32F, CV_32F, 2}, {100, 129, CV_64F, CV_64F, 2},
+    {3, 3, CV_32F, CV_32F, 5},   {0, 4, CV_64F, CV_64F, 2},    {200, 3, CV_32F, CV_64F, 2},
+    {200, 5, CV_64F, CV_32F, 2}, {90, 128, CV_32F, CV_8U, 2},
 };
 
 /* Small whole numbers tie often, and their sums are exact. */
@@ -18,7 +21,7 @@ START_TEST(finds_what_brute_force_does)
     const int k = searches[_i].k;
     const int dimensions = searches[_i].dimensions;
     CvMat *features = random_mat(searches[_i].count, dimensions, searches[_i].depth, 12, &seed);
-    const CvMat *queries = random_mat(QUERIES, dimensions, searches[_i].depth, 12, &seed);
+    const CvMat *queries = random_mat(QUERIES, dimensions, searches[_i].query_depth, 12, &seed);
     CvMat *indices = gapped_mat(QUERIES, k, CV_32SC1);
     CvMat *distances = gapped_mat(QUERIES, k, CV_64FC1);
 
@@ -75,8 +78,6 @@ START_TEST(refuses_bad_arguments)
     assert_reports(cvFindFeatures(tree, features, indices, distances, 0, 0), CV_StsOutOfRange, "k");
     assert_reports(cvFindFeatures(tree, features, indices, distances, 3, 0), CV_StsUnmatchedSizes,
                    "10 x 3, not 10 x 2");
-    assert_reports(cvFindFeatures(tree, distances, indices, distances, 2, 0),
-                   CV_StsUnmatchedFormats, "queries must be 32F");
     assert_reports(cvFindFeatures(tree, gapped_mat(10, 4, CV_32F), indices, distances, 2, 0),
                    CV_StsUnmatchedSizes, "queries");
     assert_reports(cvFindFeatures(tree, features, distances, distances, 2, 0),

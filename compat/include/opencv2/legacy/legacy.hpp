@@ -11,8 +11,8 @@ typedef struct CvFeatureTree CvFeatureTree;
 CVAPI(CvFeatureTree *) cvCreateKDTree(CvMat *features);
 
 /* Finds exactly the `k` nearest features of each query, nearest first, so `max_leaves` is ignored.
- * The queries have the features' depth. The outputs have a row of k for each: `indices` of 32S,
- * padded with -1, and Euclidean `distances` of 64F or 32F, padded with 0. */
+ * Queries are converted to the features' depth. The outputs have a row of k for each: `indices` of
+ * 32S, padded with -1, and Euclidean `distances` of 64F or 32F, padded with 0. */
 CVAPI(void)
 cvFindFeatures(CvFeatureTree *tree, const CvMat *queries, CvMat *indices, CvMat *distances, int k,
                int max_leaves CV_DEFAULT(20));
