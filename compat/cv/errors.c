@@ -57,44 +57,57 @@ int cvSetErrMode(int mode)
     return previous;
 }
 
+static const struct {
+    CVStatus status;
+    const char *text;
+} status_texts[] = {
+    {CV_StsOk, "No error"},
+    {CV_StsBackTrace, "Backtrace"},
+    {CV_StsError, "Failure"},
+    {CV_StsInternal, "Internal error"},
+    {CV_StsNoMem, "Out of memory"},
+    {CV_StsBadArg, "Bad argument"},
+    {CV_StsBadFunc, "Bad function"},
+    {CV_StsNoConv, "No convergence"},
+    {CV_StsAutoTrace, "Trace"},
+    {CV_HeaderIsNull, "Null header"},
+    {CV_BadImageSize, "Bad image size"},
+    {CV_BadDataPtr, "Bad data pointer"},
+    {CV_BadStep, "Bad row step"},
+    {CV_BadNumChannels, "Bad number of channels"},
+    {CV_BadDepth, "Bad depth"},
+    {CV_BadOrder, "Bad order of channels"},
+    {CV_BadOrigin, "Bad origin"},
+    {CV_BadAlign, "Bad alignment"},
+    {CV_BadCOI, "Bad channel of interest"},
+    {CV_BadROISize, "Bad region of interest"},
+    {CV_StsNullPtr, "Null pointer"},
+    {CV_StsVecLengthErr, "Bad vector length"},
+    {CV_StsBadSize, "Bad size"},
+    {CV_StsDivByZero, "Division by zero"},
+    {CV_StsInplaceNotSupported, "Not possible in place"},
+    {CV_StsObjectNotFound, "Not found"},
+    {CV_StsUnmatchedFormats, "Types differ"},
+    {CV_StsBadFlag, "Bad flag"},
+    {CV_StsBadPoint, "Bad point"},
+    {CV_StsBadMask, "Bad mask"},
+    {CV_StsUnmatchedSizes, "Sizes differ"},
+    {CV_StsUnsupportedFormat, "Unsupported format"},
+    {CV_StsOutOfRange, "Out of range"},
+    {CV_StsParseError, "Cannot be parsed"},
+    {CV_StsNotImplemented, "Not implemented"},
+    {CV_StsBadMemBlock, "Damaged memory block"},
+    {CV_StsAssert, "Assertion failed"},
+};
+
 const char *cvErrorStr(int status)
 {
-    static const struct {
-        CVStatus status;
-        const char *text;
-    } texts[] = {
-        {CV_StsOk, "No error"},
-        {CV_StsBackTrace, "Backtrace"},
-        {CV_StsError, "Failure"},
-        {CV_StsInternal, "Internal error"},
-        {CV_StsNoMem, "Out of memory"},
-        {CV_StsBadArg, "Bad argument"},
-        {CV_StsNoConv, "No convergence"},
-        {CV_BadImageSize, "Bad image size"},
-        {CV_BadStep, "Bad row step"},
-        {CV_BadNumChannels, "Bad number of channels"},
-        {CV_BadDepth, "Bad depth"},
-        {CV_BadOrder, "Bad order of channels"},
-        {CV_BadAlign, "Bad alignment"},
-        {CV_BadCOI, "Bad channel of interest"},
-        {CV_BadROISize, "Bad region of interest"},
-        {CV_StsNullPtr, "Null pointer"},
-        {CV_StsBadSize, "Bad size"},
-        {CV_StsUnmatchedFormats, "Types differ"},
-        {CV_StsBadFlag, "Bad flag"},
-        {CV_StsBadMask, "Bad mask"},
-        {CV_StsUnmatchedSizes, "Sizes differ"},
-        {CV_StsUnsupportedFormat, "Unsupported format"},
-        {CV_StsOutOfRange, "Out of range"},
-        {CV_StsNotImplemented, "Not implemented"},
-        {CV_StsAssert, "Assertion failed"},
-    };
     any_function *original = original_of(__func__);
     if (original)
         return AS(cvErrorStr, original)(status);
-    for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++)
-        if (texts[i].status == status)
-            return texts[i].text;
+    for (size_t i = 0; i < sizeof status_texts / sizeof status_texts[0]; i++)
+        if (status_texts[i].status == status)
+            return status_texts[i].text;
     return "Unknown status";
 }
 

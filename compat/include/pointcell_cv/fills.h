@@ -27,7 +27,7 @@ CV_INLINE int pcell_cv_take_mask(const CvArr *mask, const CvMat *masked, CvMat *
 {
     *mat = cvMat(0, 0, CV_8UC1, NULL);
     return !mask || (pcell_cv_take_all_channels(mask, mat, function) &&
-                     pcell_cv_check(CV_ELEM_SIZE(mat->type) == 1, CV_StsBadMask,
+                     pcell_cv_check(CV_IS_MASK_ARR(mat), CV_StsBadMask,
                                     "the mask's elements are not single bytes", function) &&
                      pcell_cv_check_sizes(mat, masked, function));
 }
@@ -126,11 +126,13 @@ CV_INLINE void cvConvertScale(const CvArr *source, CvArr *destination, double sc
         !PCELL_CV_CHECK(CV_MAT_CN(from.type) == CV_MAT_CN(to.type), CV_StsUnmatchedFormats,
                         "the arrays differ in channels"))
         return;
+    const int is_plain = scale == 1 && shift == 0; /* Adding 0 would lose the sign of -0. */
     for (int row = 0; row < to.rows; row++) {
         for (int i = 0; i < to.cols * CV_MAT_CN(to.type); i++) {
             const uchar *input = CV_MAT_ELEM_PTR_FAST(from, row, i, CV_ELEM_SIZE1(from.type));
             uchar *output = CV_MAT_ELEM_PTR_FAST(to, row, i, CV_ELEM_SIZE1(to.type));
-            pcell_cv_store(output, to.type, pcell_cv_load(input, from.type) * scale + shift);
+            const double value = pcell_cv_load(input, from.type);
+            pcell_cv_store(output, to.type, is_plain ? value : value * scale + shift);
         }
     }
 }

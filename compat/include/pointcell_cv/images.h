@@ -32,7 +32,7 @@ CV_INLINE IplImage *cvInitImageHeader(IplImage *image, CvSize size, int depth, i
 {
     pcell_cv_view view;
     if (!pcell_cv_check_given(image, __func__) ||
-        !PCELL_CV_CHECK(origin == IPL_ORIGIN_TL || origin == IPL_ORIGIN_BL, CV_StsBadArg,
+        !PCELL_CV_CHECK(origin == IPL_ORIGIN_TL || origin == IPL_ORIGIN_BL, CV_BadOrigin,
                         "the origin is neither at the top nor at the bottom") ||
         !PCELL_CV_CHECK(align == IPL_ALIGN_4BYTES || align == IPL_ALIGN_8BYTES, CV_BadAlign,
                         "the alignment is neither 4 nor 8"))

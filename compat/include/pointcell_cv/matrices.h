@@ -8,7 +8,12 @@
 CV_INLINE CvMat *cvInitMatHeader(CvMat *mat, int rows, int cols, int type,
                                  void *data CV_DEFAULT(NULL), int step CV_DEFAULT(CV_AUTOSTEP))
 {
-    return pcell_cv_describe(mat, cvMat(rows, cols, type, data), step, __func__) ? mat : NULL;
+    if (!pcell_cv_describe(mat, cvMat(rows, cols, type, data), step, __func__))
+        return NULL;
+    /* Even a single row keeps its step, since the caller may count more rows later. */
+    if (step != CV_AUTOSTEP)
+        mat->step = MAX(step, mat->step);
+    return mat;
 }
 
 CV_INLINE CvMat *cvCreateMatHeader(int rows, int cols, int type)

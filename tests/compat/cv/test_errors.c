@@ -136,6 +136,15 @@ START_TEST(the_handler_hears_of_failures_unless_silenced)
     ck_assert_ptr_eq(previous, &count);
 }
 
+START_TEST(the_statuses_have_texts)
+{
+    for (int status = CV_StsOk; status >= CV_BadImageSize; status--)
+        ck_assert_str_ne(cvErrorStr(status), "Unknown status");
+    for (int status = CV_StsBadSize; status >= CV_StsAssert; status--)
+        ck_assert_str_ne(cvErrorStr(status), "Unknown status");
+    ck_assert_str_eq(cvErrorStr(1), "Unknown status");
+}
+
 static void *read_status(void *status)
 {
     *(int *)status = cvGetErrStatus();
@@ -167,5 +176,6 @@ Suite *test_suite(void)
     tcase_add_test(all, bad_covariances);
     tcase_add_test(all, the_handler_hears_of_failures_unless_silenced);
     tcase_add_test(all, a_status_stays_with_its_thread_until_it_is_cleared);
+    tcase_add_test(all, the_statuses_have_texts);
     return suite;
 }

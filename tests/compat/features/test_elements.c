@@ -61,6 +61,15 @@ START_TEST(fills_and_copies_under_a_mask)
 }
 END_TEST
 
+START_TEST(converting_keeps_the_sign_of_zero)
+{
+    const CvMat narrow = cvMat(1, 1, CV_32FC1, (float[]){-0.0F});
+    CvMat *wide = gapped_mat(1, 1, CV_64FC1);
+    cvConvert(&narrow, wide);
+    ck_assert(signbit(cvGetReal1D(wide, 0)));
+}
+END_TEST
+
 START_TEST(copies_channels_of_interest)
 {
     IplImage *image = cvCreateImage(cvSize(3, 2), IPL_DEPTH_16S, 3);
@@ -109,6 +118,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, rounds_and_saturates_at_each_depth, CV_8U, CV_64F + 1);
     tcase_add_test(tests, rounds_numbers);
     tcase_add_loop_test(tests, fills_and_copies_under_a_mask, CV_8U, CV_64F + 1);
+    tcase_add_test(tests, converting_keeps_the_sign_of_zero);
     tcase_add_test(tests, copies_channels_of_interest);
     tcase_add_test(tests, refuses_bad_arguments);
     return suite;

@@ -49,6 +49,29 @@ START_TEST(gives_headers_data_of_their_own_or_of_the_caller)
 }
 END_TEST
 
+START_TEST(a_single_row_keeps_its_step)
+{
+    float numbers[] = {1, 2, 100, 3, 4};
+    CvMat mat = cvMat(0, 0, CV_8UC1, NULL);
+    cvInitMatHeader(&mat, 1, 2, CV_32FC1, numbers, 3 * sizeof *numbers);
+    ck_assert(CV_IS_MAT_CONT(mat.type));
+    mat.rows++;
+    ck_assert_double_eq(cvSum(&mat).val[0], 10);
+}
+END_TEST
+
+START_TEST(tells_kinds_of_matrices_apart)
+{
+    const CvMat *mask = gapped_mat(2, 2, CV_8SC1);
+    const CvMat *pairs = gapped_mat(2, 2, CV_8SC2);
+    const CvMat *empty = gapped_mat(0, 2, CV_32FC1);
+    ck_assert(CV_IS_MAT(mask) && !CV_IS_MAT(empty));
+    ck_assert(CV_IS_MASK_ARR(mask) && !CV_IS_MASK_ARR(pairs));
+    ck_assert(CV_ARE_DEPTHS_EQ(mask, pairs) && !CV_ARE_DEPTHS_EQ(mask, empty));
+    ck_assert(CV_ARE_CNS_EQ(mask, empty) && !CV_ARE_CNS_EQ(mask, pairs));
+}
+END_TEST
+
 START_TEST(makes_and_clones_images_with_regions)
 {
     IplImage *image = cvCreateImage(cvSize(7, 5), IPL_DEPTH_8U, 3);
@@ -132,6 +155,7 @@ START_TEST(refuses_bad_headers)
     assert_fails(!cvCreateImage(cvSize(-1, 4), IPL_DEPTH_8U, 1), CV_BadROISize, "");
     assert_fails(!cvCreateImage(cvSize(50000, 50000), IPL_DEPTH_8U, 1), CV_StsNoMem, "2 GiB");
     assert_fails(!cvInitImageHeader(&image, size, IPL_DEPTH_8U, 1, 0, 3), CV_BadAlign, "4 nor 8");
+    assert_fails(!cvInitImageHeader(&image, size, IPL_DEPTH_8U, 1, 2, 4), CV_BadOrigin, "origin");
     assert_reports(cvReleaseMat(NULL), CV_StsNullPtr, "NULL");
 }
 END_TEST
@@ -142,6 +166,8 @@ Suite *test_suite(void)
     TCase *tests = add_case(suite, "helpers");
     tcase_add_test(tests, makes_clones_and_releases_matrices);
     tcase_add_test(tests, gives_headers_data_of_their_own_or_of_the_caller);
+    tcase_add_test(tests, a_single_row_keeps_its_step);
+    tcase_add_test(tests, tells_kinds_of_matrices_apart);
     tcase_add_test(tests, makes_and_clones_images_with_regions);
     tcase_add_test(tests, views_parts_of_an_array);
     tcase_add_test(tests, reshapes);

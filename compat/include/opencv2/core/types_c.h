@@ -129,6 +129,11 @@ typedef struct CvMat {
     };
 } CvMat;
 
+CV_INLINE int pcell_cv_has_elements(const CvMat *mat)
+{
+    return mat->rows > 0 && mat->cols > 0 && mat->data.ptr != NULL;
+}
+
 #define CV_MAGIC_MASK 0xFFFF0000
 #define CV_MAT_MAGIC_VAL 0x42420000
 #define CV_MAT_CONT_FLAG 0x4000
@@ -139,7 +144,10 @@ typedef struct CvMat {
 #define CV_IS_CONT_MAT CV_IS_MAT_CONT
 #define CV_IS_MAT_HDR(array)                                                                       \
     ((array) != NULL && (*(const unsigned *)(array)&CV_MAGIC_MASK) == CV_MAT_MAGIC_VAL)
-#define CV_IS_MAT(array) (CV_IS_MAT_HDR(array) && ((const CvMat *)(array))->data.ptr != NULL)
+#define CV_IS_MAT(array) (CV_IS_MAT_HDR(array) && pcell_cv_has_elements((const CvMat *)(array)))
+#define CV_IS_MASK_ARR(mat) (CV_ELEM_SIZE((mat)->type) == 1)
+#define CV_ARE_DEPTHS_EQ(a, b) (CV_MAT_DEPTH((a)->type) == CV_MAT_DEPTH((b)->type))
+#define CV_ARE_CNS_EQ(a, b) (CV_MAT_CN((a)->type) == CV_MAT_CN((b)->type))
 #define CV_ARE_TYPES_EQ(a, b) (CV_MAT_TYPE((a)->type) == CV_MAT_TYPE((b)->type))
 #define CV_ARE_SIZES_EQ(a, b) ((a)->rows == (b)->rows && (a)->cols == (b)->cols)
 
