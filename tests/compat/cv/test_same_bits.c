@@ -1,4 +1,4 @@
-/* The results do not depend on the instruction set, the workers or the devices. */
+/* The results do not depend on the instruction set, the workers, the devices or the callers. */
 #include "tests/common/harness.h"
 #include "tests/compat/cv/results.h"
 
@@ -6,6 +6,7 @@
 #include <pointcell_cv/lease.h>
 
 #include <fenv.h>
+#include <pthread.h>
 
 enum { NORMAL_KIND = 1 };
 
@@ -102,12 +103,43 @@ START_TEST(in_any_rounding_mode)
     ck_assert_int_eq(fegetround(), FE_UPWARD);
 }
 
+/* Runs every kind of trial, and gives the stream of their results. */
+static void *record_all_kinds(void *unused)
+{
+    (void)unused;
+    FILE *results = tmpfile();
+    for (int kind = 0; kind < TRIAL_KINDS; kind++)
+        run_trials(kind, 8, false, results);
+    rewind(results);
+    return results;
+}
+
+/* Their first calls race to register the codelets, and to start the workers. */
+START_TEST(from_several_threads_at_once)
+{
+    pthread_t threads[4];
+    void *found[COUNT_OF(threads)];
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, record_all_kinds, NULL), 0);
+    for (int i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], &found[i]);
+
+    FILE *expected = record_all_kinds(NULL);
+    for (int i = 0; i < COUNT_OF(threads); i++) {
+        rewind(expected);
+        assert_same_results(expected, found[i], true);
+        fclose(found[i]);
+    }
+    fclose(expected);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("the same bits");
     TCase *cpu = add_case(suite, "cpu");
     tcase_add_loop_test(cpu, on_each_instruction_set, 0, TRIAL_KINDS);
     tcase_add_test(cpu, in_any_rounding_mode);
+    tcase_add_test(cpu, from_several_threads_at_once);
     TCase *devices = add_case(suite, "devices");
     tcase_set_tags(devices, "opencl");
     tcase_add_loop_test(devices, on_opencl, 0, TRIAL_KINDS);
