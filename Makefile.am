@@ -56,6 +56,7 @@ include support/local.am
 include runtime/local.am
 include runtime/cuda.am
 include kernels/local.am
+include kernels/lanes.am
 include compiler/local.am
 include codelets/local.am
 include host/local.am

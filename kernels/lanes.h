@@ -22,6 +22,9 @@ typedef uint64_t lane_scalar_bits;
 #define LANE_INFINITY_BITS ((lane_scalar_bits)0x7ff << 52)
 #define LANE_NAN_BITS ((lane_scalar_bits)0xfff << 51)
 #define LANE_LEAST_NORMAL 0x1p-1022
+#define LANE_FRACTION_BITS 52
+#define LANE_EXPONENT_BIAS 1023
+#define LANE_BY_TYPE(in_float, in_double) (in_double)
 #else
 typedef float lane_scalar;
 typedef int32_t lane_scalar_int;
@@ -30,6 +33,9 @@ typedef uint32_t lane_scalar_bits;
 #define LANE_INFINITY_BITS ((lane_scalar_bits)0xff << 23)
 #define LANE_NAN_BITS ((lane_scalar_bits)0x1ff << 22)
 #define LANE_LEAST_NORMAL 0x1p-126F
+#define LANE_FRACTION_BITS 23
+#define LANE_EXPONENT_BIAS 127
+#define LANE_BY_TYPE(in_float, in_double) (in_float)
 #endif
 
 #if LANE_COUNT == 1
@@ -52,6 +58,11 @@ LANE_FUNCTION lane_bits lane_splat_bits(lane_scalar_bits bits)
 LANE_FUNCTION lanes lane_select(lane_mask mask, lanes yes, lanes no)
 {
     return mask ? yes : no;
+}
+
+LANE_FUNCTION lane_mask lane_not(lane_mask mask)
+{
+    return !mask;
 }
 
 LANE_FUNCTION lanes lane_sqrt(lanes x)
@@ -90,6 +101,11 @@ LANE_FUNCTION lane_bits lane_splat_bits(lane_scalar_bits bits)
 LANE_FUNCTION lanes lane_select(lane_mask mask, lanes yes, lanes no)
 {
     return (lanes)((mask & (lane_ints)yes) | (~mask & (lane_ints)no));
+}
+
+LANE_FUNCTION lane_mask lane_not(lane_mask mask)
+{
+    return ~mask;
 }
 
 /* The compiler makes this one instruction, given -fno-math-errno. */
@@ -140,14 +156,15 @@ LANE_FUNCTION lanes lane_from_bits(lane_bits bits)
 #define LANE_INFINITY lane_from_bits(lane_splat_bits(LANE_INFINITY_BITS))
 #define LANE_NAN lane_from_bits(lane_splat_bits(LANE_NAN_BITS))
 
-LANE_FUNCTION lane_mask lane_not(lane_mask mask)
-{
-    return mask == 0;
-}
-
 LANE_FUNCTION lanes lane_abs(lanes x)
 {
     return lane_from_bits(lane_bits_of(x) & ~LANE_SIGN_BIT);
+}
+
+/* -x where the sign bit of `by` is set, and x elsewhere. */
+LANE_FUNCTION lanes lane_flip_sign(lanes x, lanes by)
+{
+    return lane_from_bits(lane_bits_of(x) ^ (lane_bits_of(by) & LANE_SIGN_BIT));
 }
 
 LANE_FUNCTION lane_mask lane_isfinite(lanes x)
