@@ -2,6 +2,7 @@
  * current before each of its tasks. */
 #include "runtime/backend.h"
 #include "runtime/cuda_status.h"
+#include "runtime/nvrtc.h"
 #include "support/error.h"
 #include "support/memory.h"
 
@@ -11,6 +12,7 @@
 #include <string.h>
 
 struct kernel {
+    struct cuda_image compiled; /* Empty if the codelet brought its own. */
     cudaLibrary_t library;
     cudaKernel_t function;
     size_t parameter_count;
@@ -113,11 +115,20 @@ static void list_parameters(struct kernel *kernel)
     kernel->parameter_count = count;
 }
 
-static pcell_status load(const pcell_codelet *codelet, struct kernel *kernel)
+static pcell_status compile(const char *text, int number, struct cuda_image *image)
 {
-    TRY(checked(
-        cudaLibraryLoadData(&kernel->library, codelet->cuda_image, NULL, NULL, 0, NULL, NULL, 0),
-        "load the image"));
+    struct cudaDeviceProp properties;
+    TRY(checked(cudaGetDeviceProperties(&properties, number), "describe a device"));
+    return nvrtc_compile(text, 10 * properties.major + properties.minor, image);
+}
+
+static pcell_status load(const pcell_codelet *codelet, int number, struct kernel *kernel)
+{
+    if (!codelet->cuda_image)
+        TRY(compile(codelet->gpu, number, &kernel->compiled));
+    const void *image = codelet->cuda_image ? codelet->cuda_image : kernel->compiled.content;
+    TRY(checked(cudaLibraryLoadData(&kernel->library, image, NULL, NULL, 0, NULL, NULL, 0),
+                "load the image"));
     TRY(checked(cudaLibraryGetKernel(&kernel->function, kernel->library, codelet->name),
                 "find a kernel of that name in the image"));
 
@@ -136,16 +147,16 @@ static void release(void *built)
     struct kernel *kernel = built;
     if (kernel->library)
         cudaLibraryUnload(kernel->library);
+    memory_free(kernel->compiled.content);
     memory_free(kernel);
 }
 
 static pcell_status build(const pcell_codelet *codelet, int starpu_device, void **built)
 {
-    (void)starpu_device;
     struct kernel *kernel = memory_zeroed(1, sizeof *kernel);
     if (!kernel)
         return PCELL_ERROR_MEMORY;
-    const pcell_status status = load(codelet, kernel);
+    const pcell_status status = load(codelet, starpu_device, kernel);
     if (status == PCELL_OK)
         *built = kernel;
     else

@@ -12,8 +12,9 @@ const pcell_codelet *table_lookup(pcell_code code);
 /* The kinds of accelerator that it has a kernel for. */
 static inline unsigned codelet_kernel_kinds(const pcell_codelet *codelet)
 {
-    const unsigned opencl = codelet->gpu ? PCELL_DEVICE_OPENCL : 0;
-    return codelet->cuda_image ? opencl | PCELL_DEVICE_CUDA : opencl;
+    if (codelet->gpu)
+        return PCELL_DEVICE_OPENCL | PCELL_DEVICE_CUDA;
+    return codelet->cuda_image ? PCELL_DEVICE_CUDA : 0;
 }
 
 static inline size_t codelet_buffer_count(const pcell_codelet *codelet)

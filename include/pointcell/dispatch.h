@@ -102,10 +102,11 @@ typedef struct pcell_codelet {
      * made from inside it runs on the same thread. NULL if there is no CPU variant. */
     int (*cpu)(pcell_segment *segment);
 
-    /* Text in the dialect of gpu.h with a kernel called `name`, for OpenCL devices; or NULL. */
+    /* Text in the dialect of gpu.h with a kernel called `name`, or NULL. A device's OpenCL driver
+     * or NVRTC compiles it when it is first needed. */
     const char *gpu;
-    /* The same text as nvcc compiled it (a fatbin, or PTX), for CUDA devices; or NULL. It is not
-     * copied, so it must last. */
+    /* The same text as nvcc compiled it (a fatbin, or PTX), so that CUDA needs no NVRTC; or NULL.
+     * It is not copied, so it must last. */
     const void *cuda_image;
     size_t group_size; /* Threads in a work-group. Default: 64. */
     bool gpu_replies; /* The kernel takes the mail. Otherwise its segments succeed, and answer 0. */

@@ -1,5 +1,5 @@
 /* The dialect in which one kernel text compiles as OpenCL C 1.2 and as CUDA. It is for kernels,
- * not for the host: the runtime puts it before every OpenCL text, and nvcc takes it with -include.
+ * not for the host: the runtime puts it before every text, and nvcc takes it with -include.
  *
  *     PCELL_KERNEL void scale(pcell_share share, struct params params, PCELL_GLOBAL float *buffer)
  *     {
@@ -18,7 +18,10 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+typedef char int8_t;
 typedef uchar uint8_t;
+typedef short int16_t;
+typedef ushort uint16_t;
 typedef int int32_t;
 typedef uint uint32_t;
 typedef long int64_t;
@@ -72,8 +75,25 @@ PCELL_FUNCTION uint32_t pcell_byte_dot(uint32_t a, uint32_t b, uint32_t sum)
 
 #elif defined(__CUDACC__)
 
+#ifdef __CUDACC_RTC__ /* NVRTC has no system headers. */
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned int uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#define INFINITY __uint_as_float(0x7f800000U)
+#define NAN __uint_as_float(0x7fc00000U)
+
+/* Nor has it compound literals, so the runtime puts this macro before each `(type){`. */
+template <typename type> using pcell_type = type;
+#define PCELL_LITERAL(type) pcell_type<type>
+#else
 #include <math.h>
 #include <stdint.h>
+#endif
 
 #define PCELL_GPU 1
 #define PCELL_KERNEL extern "C" __global__
@@ -86,7 +106,7 @@ PCELL_FUNCTION uint32_t pcell_byte_dot(uint32_t a, uint32_t b, uint32_t sum)
 #define pcell_thread() threadIdx.x
 #define pcell_threads() blockDim.x
 #define pcell_barrier() __syncthreads()
-#define pcell_sqrt(x) __fsqrt_rn(x)
+#define pcell_sqrt(x) sqrt(x)
 #define pcell_float_bits(x) __float_as_uint(x)
 #define pcell_bits_float(x) __uint_as_float(x)
 #define pcell_leading_zeros(x) ((uint32_t)__clzll((long long)(x)))
