@@ -146,6 +146,11 @@ struct span without_byte_order_mark(struct span text)
     return span_starts_with(text, mark) ? span_after(text, strlen(mark)) : text;
 }
 
+bool is_utf16(struct span text)
+{
+    return span_starts_with(text, "\xFF\xFE") || span_starts_with(text, "\xFE\xFF");
+}
+
 /* Only a file whose first line ends in a bare CR is split at CRs. In any other, the CR of a CRLF
  * is trimmed as a blank, so that a line never takes a byte of the binary data after it. */
 static char find_line_end(struct span head)
@@ -160,8 +165,8 @@ static pcell_status begin_text(struct input *input)
 {
     struct span head;
     TRY(input_peek(input, FIRST_CAPACITY, &head));
-    if (span_starts_with(head, "\xFF\xFE") || span_starts_with(head, "\xFE\xFF"))
-        return FAIL_IN_FILE(input, "UTF-16 text is not supported: save it as UTF-8");
+    if (is_utf16(head))
+        return FAIL_IN_FILE(input, UTF16_REFUSAL);
     input->waiting = without_byte_order_mark(head);
     input->line_end = find_line_end(input->waiting);
     return PCELL_OK;

@@ -49,6 +49,10 @@ uint64_t input_bytes_left(const struct input *input);
 
 struct span without_byte_order_mark(struct span text);
 
+/* Judges by the byte order mark. */
+bool is_utf16(struct span text);
+#define UTF16_REFUSAL "UTF-16 text is not supported: save it as UTF-8"
+
 void input_describe(const struct input *input, bool with_line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

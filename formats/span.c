@@ -47,6 +47,11 @@ bool span_ends_with(struct span text, const char *ending)
     return text.length >= length && span_is(span_after(text, text.length - length), ending);
 }
 
+bool span_equals(struct span first, struct span second)
+{
+    return first.length == second.length && memcmp(first.start, second.start, first.length) == 0;
+}
+
 bool span_starts_with(struct span text, const char *prefix)
 {
     const size_t length = strlen(prefix);
@@ -66,6 +71,15 @@ struct span span_next_word(struct span *rest)
         length++;
     *rest = span_after(text, length);
     return (struct span){text.start, length};
+}
+
+bool span_is_among(struct span word, const char *words)
+{
+    for (struct span rest = span_of(words); rest.length > 0;) {
+        if (span_equals(span_next_word(&rest), word))
+            return true;
+    }
+    return false;
 }
 
 /* A separator between quotes belongs to the cell. */

@@ -38,6 +38,7 @@ struct span span_trim(struct span text);
 bool span_is(struct span text, const char *word);
 bool span_ends_with(struct span text, const char *ending);
 
+bool span_equals(struct span first, struct span second);
 bool span_starts_with(struct span text, const char *prefix);
 bool span_contains(struct span text, char letter);
 
@@ -48,6 +49,9 @@ size_t span_count_cells(struct span line, char separator);
 
 /* Takes the next word off `rest`. It is empty at the end. */
 struct span span_next_word(struct span *rest);
+
+/* Whether `word` is exactly one of `words`, which have blanks between. */
+bool span_is_among(struct span word, const char *words);
 
 /* A short and printable copy, for a message: `span_excerpt(cell).text`. */
 struct excerpt {
