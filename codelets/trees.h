@@ -2,6 +2,7 @@
 #ifndef CODELETS_TREES_H
 #define CODELETS_TREES_H
 
+#include "codelets/generated.h"
 #include "kernels/kernels.h"
 #include "kernels/wide_layout.h"
 
@@ -11,9 +12,10 @@ struct tree_buffers {
     struct tree_shape shape;
     pcell_buffer *leaves;
     pcell_buffer *nodes;
-    pcell_buffer *normals; /* NULL if it has none, as for the next two. */
+    pcell_buffer *normals; /* NULL if it has none, as for the next three. */
     pcell_buffer *brightness;
     pcell_buffer *shades;
+    pcell_buffer *colors;
     bool is_wide; /* Its leaves and nodes are in double. Only run_walk() takes that. */
 };
 
@@ -68,6 +70,9 @@ pcell_status run_widen(pcell_lease *lease, pcell_points points, const struct tre
 /* Fills the tree's brightness from the checked colours of the rows that it was built on. */
 pcell_status run_paint(pcell_lease *lease, pcell_colors colors, const struct tree_buffers *tree);
 
+/* The same for its colours. */
+pcell_status run_tint(pcell_lease *lease, pcell_colors colors, const struct tree_buffers *tree);
+
 /* ---- Searching ---- */
 
 /* How many of all the queries are in a segment of blocks. */
@@ -107,6 +112,13 @@ pcell_status run_shades(pcell_lease *lease, const struct tree_buffers *tree, siz
 
 /* ---- The ICP step ---- */
 
+/* A compiled objective. The calls below take NULL for the settings' metric. */
+struct objective {
+    struct step_objective on_cpu;
+    struct generated *step;
+    struct generated *pairs;
+};
+
 static inline size_t step_segments(const struct tree_buffers *source)
 {
     return (source->shape.points + (size_t)BATCH - 1) / BATCH;
@@ -114,17 +126,17 @@ static inline size_t step_segments(const struct tree_buffers *source)
 
 /* Fills step_width() partial sums for each of step_segments(). */
 pcell_status run_step(pcell_lease *lease, const struct step_settings *settings,
-                      const struct tree_buffers *source, const struct tree_buffers *target,
-                      pcell_buffer *partials);
+                      const struct objective *objective, const struct tree_buffers *source,
+                      const struct tree_buffers *target, pcell_buffer *partials);
 
 /* The same for segments of `leaves` source leaves, at most BATCH_BLOCKS. */
 pcell_status run_step_by(pcell_lease *lease, const struct step_settings *settings,
-                         const struct tree_buffers *source, const struct tree_buffers *target,
-                         size_t leaves, pcell_buffer *partials);
+                         const struct objective *objective, const struct tree_buffers *source,
+                         const struct tree_buffers *target, size_t leaves, pcell_buffer *partials);
 
 /* Fills a struct pair_block for each source leaf. */
 pcell_status run_pairs(pcell_lease *lease, const struct step_settings *settings,
-                       const struct tree_buffers *source, const struct tree_buffers *target,
-                       pcell_buffer *found);
+                       const struct objective *objective, const struct tree_buffers *source,
+                       const struct tree_buffers *target, pcell_buffer *found);
 
 #endif

@@ -2,12 +2,12 @@
 
 #include "formats/span.h"
 #include "support/error.h"
+#include "support/plain_locale.h"
 
 #include <pointcell/files.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -111,18 +111,15 @@ pcell_status output_write(struct output *output, const void *data, size_t bytes)
 
 pcell_status output_print(struct output *output, const char *format, ...)
 {
-    /* uselocale() affects this thread alone. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    locale_t own = plain_locale_enter();
+    if (!own)
         return fail_to_write(output);
-    locale_t callers = uselocale(plain);
     va_list arguments;
     va_start(arguments, format);
     const bool written = vfprintf(output->stream, format, arguments) >= 0;
     va_end(arguments);
     const pcell_status status = written ? PCELL_OK : fail_to_write(output);
-    uselocale(callers);
-    freelocale(plain);
+    plain_locale_leave(own);
     return status;
 }
 

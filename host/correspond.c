@@ -54,7 +54,8 @@ static pcell_status pair_up(pcell_lease *lease, struct side *source, struct side
     const struct step_settings settings = settings_for(&stage, &pose, false);
     pcell_buffer *found = NULL;
     TRY(pcell_buffer_create(blocks_for(source->cloud.count) * sizeof(struct pair_block), &found));
-    const pcell_status status = run_pairs(lease, &settings, &source->tree, &target->tree, found);
+    const pcell_status status =
+        run_pairs(lease, &settings, NULL, &source->tree, &target->tree, found);
     if (status == PCELL_OK)
         restore_order(&source->tree, pcell_buffer_read(found), pairs);
     pcell_buffer_free(found);

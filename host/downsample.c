@@ -164,3 +164,57 @@ pcell_status downsample_shaded(pcell_lease *lease, const struct cloud *cloud,
     const struct voxel_grid grid = {.frame = frame, .has_brightness = true};
     return average(lease, cloud, grid, centroids);
 }
+
+struct tinted_centroid {
+    double at[3];
+    double channels[3];
+};
+
+static pcell_status make_tinted(size_t count, struct centroids *tinted)
+{
+    const size_t stride = sizeof(struct tinted_centroid);
+    TRY(pcell_buffer_create(count * stride, &tinted->buffer));
+    const struct tinted_centroid *rows = pcell_buffer_read(tinted->buffer);
+    tinted->points = pcell_points_of(rows, count, PCELL_FLOAT64);
+    tinted->points.stride = stride;
+    tinted->points.colors = (pcell_colors){rows->channels, stride, PCELL_FLOAT64, 3};
+    return PCELL_OK;
+}
+
+static pcell_status take_channel(const struct centroids *shaded, size_t channel,
+                                 struct centroids *tinted)
+{
+    if (!tinted->buffer)
+        TRY(make_tinted(shaded->points.count, tinted));
+    const double(*from)[4] = shaded->points.data;
+    struct tinted_centroid *to = pcell_buffer_write(tinted->buffer);
+    for (size_t i = 0; i < shaded->points.count; i++) {
+        memcpy(to[i].at, from[i], sizeof to[i].at);
+        to[i].channels[channel] = from[i][3];
+    }
+    return PCELL_OK;
+}
+
+/* Each channel is averaged as a brightness. The centroids come in the same order every time. */
+pcell_status downsample_tinted(pcell_lease *lease, const struct cloud *cloud,
+                               struct voxel_frame frame, struct centroids *centroids)
+{
+    const pcell_colors colors = cloud->rows.view.colors;
+    if (colors.channels == 1)
+        return downsample_shaded(lease, cloud, frame, centroids);
+
+    *centroids = (struct centroids){0};
+    pcell_status status = PCELL_OK;
+    for (size_t channel = 0; channel < 3 && status == PCELL_OK; channel++) {
+        struct cloud grey = *cloud;
+        grey.rows.view.colors.data =
+            (const char *)colors.data + channel * pcell_type_bytes(colors.type);
+        grey.rows.view.colors.channels = 1;
+        struct centroids shaded;
+        status = downsample_shaded(lease, &grey, frame, &shaded);
+        if (status == PCELL_OK)
+            status = take_channel(&shaded, channel, centroids);
+        pcell_buffer_free(shaded.buffer);
+    }
+    return status;
+}

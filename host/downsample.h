@@ -24,4 +24,8 @@ pcell_status downsample(pcell_lease *lease, const struct cloud *cloud, struct vo
 pcell_status downsample_shaded(pcell_lease *lease, const struct cloud *cloud,
                                struct voxel_frame frame, struct centroids *centroids);
 
+/* Each centroid gets its points' mean colour. */
+pcell_status downsample_tinted(pcell_lease *lease, const struct cloud *cloud,
+                               struct voxel_frame frame, struct centroids *centroids);
+
 #endif

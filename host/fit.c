@@ -64,7 +64,7 @@ static pcell_status evaluate_by(const struct fitter *fitter, const struct stage 
 
     *settings = settings_for(stage, &fit->pose, fitter->locks.estimates_scale);
     TRY(settings_weigh(fitter->lease, stage, settings));
-    TRY(run_step_by(fitter->lease, settings, stage->source, stage->target, leaves,
+    TRY(run_step_by(fitter->lease, settings, stage->objective, stage->source, stage->target, leaves,
                     fitter->partials));
     pcell_merge_sums(pcell_buffer_read(fitter->partials), segments_of(stage->source, leaves),
                      step_width(settings), fit->sums);

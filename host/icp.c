@@ -1,6 +1,7 @@
 #include "host/icp.h"
 
 #include "host/challenger.h"
+#include "host/objective.h"
 #include "host/review.h"
 #include "host/weak.h"
 #include "support/error.h"
@@ -66,6 +67,7 @@ void icp_describe(const struct fit *fit, size_t source_points, double radius,
                   pcell_registration *result)
 {
     result->outcome = fit->outcome;
+    result->undefined_pairs = (size_t)fit->sums[SUM_UNDEFINED];
     if (!fit_has_pairs(fit)) {
         describe_ignorance(radius, result);
         /* A run cut short in a rough stage had pairs there, though it has none within the last
@@ -101,6 +103,11 @@ pcell_status icp_align(pcell_lease *lease, const struct pyramid *source,
         memcpy(fitter.locks.centre_from_pivot, source->origin, sizeof source->origin);
     struct schedule schedule;
     schedule_plan(source, target, options, &schedule);
+    struct objective objective;
+    if (options->objective) {
+        objective = objective_at(options->objective, target->origin);
+        schedule_use(&schedule, &objective);
+    }
     struct fit fit = {.pose = *pose};
 
     const struct tree_buffers *finest = &source->levels[0].tree;

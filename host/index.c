@@ -97,6 +97,13 @@ pcell_status index_add_brightness(pcell_lease *lease, struct tree_buffers *tree,
     return run_paint(lease, colors, tree);
 }
 
+pcell_status index_add_colors(pcell_lease *lease, struct tree_buffers *tree, pcell_colors colors)
+{
+    const size_t leaves = blocks_for(tree->shape.points);
+    TRY(pcell_buffer_create(leaves * sizeof(struct color_block), &tree->colors));
+    return run_tint(lease, colors, tree);
+}
+
 pcell_status index_add_shades(pcell_lease *lease, struct tree_buffers *tree, unsigned neighbors)
 {
     const size_t leaves = blocks_for(tree->shape.points);
@@ -130,5 +137,6 @@ void index_free(struct tree_buffers *tree)
     pcell_buffer_free(tree->normals);
     pcell_buffer_free(tree->brightness);
     pcell_buffer_free(tree->shades);
+    pcell_buffer_free(tree->colors);
     *tree = (struct tree_buffers){0};
 }

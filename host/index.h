@@ -24,6 +24,7 @@ pcell_status index_add_normals(pcell_lease *lease, struct tree_buffers *tree, un
 /* `colors` are checked, and those of the rows that the tree was built on. */
 pcell_status index_add_brightness(pcell_lease *lease, struct tree_buffers *tree,
                                   pcell_colors colors);
+pcell_status index_add_colors(pcell_lease *lease, struct tree_buffers *tree, pcell_colors colors);
 
 /* Adds normals too. The tree has its brightness. */
 pcell_status index_add_shades(pcell_lease *lease, struct tree_buffers *tree, unsigned neighbors);

@@ -86,6 +86,8 @@ pcell_status read_options(const pcell_registration_options *given,
     TRY(sized_read(given, options, sizeof *options, "pcell_registration_options"));
     if (options->method > PCELL_METHOD_PHOTOGEOMETRIC)
         return FAIL(PCELL_ERROR_ARGUMENT, "%d is not a registration method", options->method);
+    if (options->objective)
+        options->method = objective_method(options->objective);
     if (options->is_global)
         options->initial = pcell_identity();
     TRY(check_positive(options->max_distance, "max_distance"));
@@ -102,6 +104,11 @@ pcell_status read_options(const pcell_registration_options *given,
 pcell_status options_check_shape(const pcell_registration_options *options,
                                  const pcell_registration_options *prepared)
 {
+    const bool has_objective = options->objective || prepared->objective;
+    if (has_objective && (options->method != prepared->method ||
+                          options_need_colors(options) != options_need_colors(prepared)))
+        return FAIL(PCELL_ERROR_ARGUMENT, "the target was prepared for a method or an objective "
+                                          "that reads other normals or colours");
     if (options->method != prepared->method || options->voxel != prepared->voxel ||
         options->neighbors != prepared->neighbors)
         return FAIL(PCELL_ERROR_ARGUMENT,

@@ -2,7 +2,7 @@
 #ifndef HOST_OPTIONS_H
 #define HOST_OPTIONS_H
 
-#include <pointcell/registration.h>
+#include "host/objective.h"
 
 pcell_registration_options default_options(void);
 
@@ -19,7 +19,9 @@ double options_first_scale(const pcell_registration_options *options);
 
 static inline bool options_need_colors(const pcell_registration_options *options)
 {
-    return options->method == PCELL_METHOD_COLOR || options->method == PCELL_METHOD_PHOTOGEOMETRIC;
+    return options->method == PCELL_METHOD_COLOR ||
+           options->method == PCELL_METHOD_PHOTOGEOMETRIC ||
+           objective_reads_colors(options->objective);
 }
 
 #endif

@@ -70,6 +70,8 @@ static pcell_status find_centroids(const struct builder *builder, double voxel,
                                     : skew_frame(builder->pyramid->origin, size, builder->slant);
     if (builder->options->method == PCELL_METHOD_COLOR)
         return downsample_shaded(builder->lease, builder->cloud, frame, centroids);
+    if (objective_reads_colors(builder->options->objective))
+        return downsample_tinted(builder->lease, builder->cloud, frame, centroids);
     return downsample(builder->lease, builder->cloud, frame, centroids);
 }
 
@@ -132,7 +134,7 @@ static bool needs_normals(const struct builder *builder)
     return !builder->target || builder->options->method == PCELL_METHOD_GICP;
 }
 
-static pcell_status add_colors(const struct builder *builder, struct pyramid_level *level)
+static pcell_status add_shading(const struct builder *builder, struct pyramid_level *level)
 {
     TRY(index_add_brightness(builder->lease, &level->tree, builder->cloud->rows.view.colors));
     if (builder->target)
@@ -151,7 +153,9 @@ static pcell_status add_level(struct builder *builder, double voxel)
     level->voxel = voxel;
     level->spacing = spacing > 0 ? spacing : pyramid->radius / 100;
     if (builder->options->method == PCELL_METHOD_COLOR)
-        return add_colors(builder, level);
+        return add_shading(builder, level);
+    if (objective_reads_colors(builder->options->objective))
+        TRY(index_add_colors(builder->lease, &level->tree, builder->cloud->rows.view.colors));
     if (!needs_normals(builder))
         return PCELL_OK;
     return index_add_normals(builder->lease, &level->tree, pyramid->neighbors);

@@ -77,7 +77,9 @@ static pcell_status learn_sliding(const struct fitter *fitter, const struct stag
     struct basis sliding = fit->solution.weak;
     TRY(find_sliding(fitter, sampled, &fit->pose, &sliding));
     fit_solve(fitter, (struct freedom){.held = &sliding}, fit);
-    fit->solution.weak = sliding;
+    /* An objective can leave more directions free than the shape does. */
+    if (fit->solution.weak.count <= sliding.count)
+        fit->solution.weak = sliding;
     return PCELL_OK;
 }
 

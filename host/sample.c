@@ -46,6 +46,18 @@ static void copy_brightness(const struct tree_buffers *tree, struct tree_buffers
         few[to] = to < sample->shape.points ? all[slot_in_tree(tree, sample, to)] : 0;
 }
 
+static void copy_colors(const struct tree_buffers *tree, struct tree_buffers *sample)
+{
+    const struct color_block *all = pcell_buffer_read(tree->colors);
+    struct color_block *few = pcell_buffer_write(sample->colors);
+    few[blocks_for(sample->shape.points) - 1] = (struct color_block){0};
+    for (size_t to = 0; to < sample->shape.points; to++) {
+        const size_t from = slot_in_tree(tree, sample, to);
+        for (int i = 0; i < 3; i++)
+            few[to / BLOCK].channels[i][to % BLOCK] = all[from / BLOCK].channels[i][from % BLOCK];
+    }
+}
+
 pcell_status sample_tree(const struct tree_buffers *tree, uint32_t most,
                          struct tree_buffers *sample)
 {
@@ -56,6 +68,10 @@ pcell_status sample_tree(const struct tree_buffers *tree, uint32_t most,
     if (tree->brightness) {
         TRY(pcell_buffer_create(blocks_for(points) * BLOCK * sizeof(float), &sample->brightness));
         copy_brightness(tree, sample);
+    }
+    if (tree->colors) {
+        TRY(pcell_buffer_create(blocks_for(points) * sizeof(struct color_block), &sample->colors));
+        copy_colors(tree, sample);
     }
     if (!tree->normals)
         return PCELL_OK;

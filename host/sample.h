@@ -4,7 +4,7 @@
 
 #include "codelets/trees.h"
 
-/* Takes at most `most` points, with their normals and brightness. The sample has no nodes, so it
+/* Takes at most `most` points, with their normals and colours. The sample has no nodes, so it
  * cannot be a target. Free it with index_free(), whether or not this succeeds. */
 pcell_status sample_tree(const struct tree_buffers *tree, uint32_t most,
                          struct tree_buffers *sample);

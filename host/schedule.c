@@ -140,3 +140,9 @@ void schedule_plan(const struct pyramid *source, const struct pyramid *target,
         schedule->stages[schedule->count++] = rough_stage(source, target, options, reach);
     schedule->stages[schedule->count++] = last_stage(source, target, options, last_reach);
 }
+
+void schedule_use(struct schedule *schedule, const struct objective *objective)
+{
+    for (size_t i = 0; i < schedule->count; i++)
+        schedule->stages[i].objective = objective;
+}

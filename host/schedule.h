@@ -19,6 +19,7 @@ struct stage {
     const struct tree_buffers *source;
     const struct tree_buffers *target;
     enum step_metric metric;
+    const struct objective *objective; /* Unless it is NULL, its residuals replace the metric's. */
     struct freedom freedom;
     double spacing; /* Of the target's points. */
     bool holds_scale;
@@ -50,6 +51,7 @@ static inline const struct stage *schedule_last(const struct schedule *schedule)
 static inline struct stage stage_by_planes(const struct stage *stage)
 {
     struct stage by_planes = *stage;
+    by_planes.objective = NULL;
     by_planes.weighting = (struct weighting){0};
     if (stage->target->normals && stage->metric != METRIC_COLOR) {
         by_planes.metric = METRIC_PLANE;
@@ -71,6 +73,9 @@ enum step_metric metric_of_method(pcell_method method);
 /* Both pyramids have at least one level. The last stage is on level 0. */
 void schedule_plan(const struct pyramid *source, const struct pyramid *target,
                    const pcell_registration_options *options, struct schedule *schedule);
+
+/* Gives every stage but the review an objective, which must outlive them. */
+void schedule_use(struct schedule *schedule, const struct objective *objective);
 
 /* Of the radius. A global start is close, and a wider reach would only drag it away. */
 static const double GLOBAL_REACH = 0.125;

@@ -103,7 +103,7 @@ static pcell_status find_quantiles(pcell_lease *lease, const struct stage *stage
     struct tree_buffers sample;
     pcell_status status = sample_tree(stage->source, RESIDUAL_SAMPLE, &sample);
     if (status == PCELL_OK)
-        status = run_pairs(lease, settings, &sample, stage->target, pairs);
+        status = run_pairs(lease, settings, stage->objective, &sample, stage->target, pairs);
     if (status == PCELL_OK)
         status = rank_residuals(pcell_buffer_read(pairs), sample.shape.points,
                                 stage->weighting.trim, quantiles);

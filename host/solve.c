@@ -172,8 +172,11 @@ void solve_step(const double sums[SUM_COUNT], const struct basis *free_steps,
     unpack_gradient(sums, gradient);
     double curvatures[MOTIONS];
     basis_diagonalize(&free, &hessian, curvatures);
+    double stiffest = 0;
+    for (int i = 0; i < free.count; i++)
+        stiffest = curvatures[i] > stiffest ? curvatures[i] : stiffest;
     for (int i = 0; i < free.count; i++) {
-        if (!(curvatures[i] > 0)) {
+        if (!(curvatures[i] > ROUNDING * stiffest)) {
             basis_add(&solution->weak, free.vectors[i], 1);
             continue;
         }

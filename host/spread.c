@@ -14,11 +14,19 @@ static const double LEAST_PUSH = 1e-3;
 
 static const double LEAST_SLOPE = 0.02;
 
+static double residuals_per_pair(const struct stage *stage)
+{
+    if (stage->objective)
+        return stage->objective->on_cpu.residuals;
+    return stage->metric == METRIC_POINT ? 3 : 1;
+}
+
 void spread_of_patches(const struct finding *finding, const float *partials, size_t patches,
                        struct spread *spread)
 {
-    const double dimensions = finding->stage->metric == METRIC_POINT ? 3 : 1;
-    const double freedom = finding->sums[SUM_PAIRS] * dimensions - finding->solution->firm.count;
+    const double pairs = finding->sums[SUM_PAIRS] - finding->sums[SUM_UNDEFINED];
+    const double freedom =
+        pairs * residuals_per_pair(finding->stage) - finding->solution->firm.count;
     const double variance = finding->sums[SUM_RESIDUAL2] / (freedom > 1 ? freedom : 1);
     *spread = (struct spread){.variance = variance, .slope = 1};
 
@@ -73,11 +81,12 @@ static pcell_status add_resistance(pcell_lease *lease, const struct finding *fin
                                    const struct tree_buffers *sample, const double push[MOTIONS],
                                    pcell_buffer *partials, struct resistance *resistance)
 {
+    const struct stage *stage = finding->stage;
     struct pose pose = *finding->pose;
     struct step_settings settings = *finding->settings;
     pose_advance(&pose, push);
     settings_move(&settings, &pose);
-    TRY(run_step(lease, &settings, sample, finding->stage->target, partials));
+    TRY(run_step(lease, &settings, stage->objective, sample, stage->target, partials));
 
     double sums[SUM_COUNT] = {0};
     pcell_merge_sums(pcell_buffer_read(partials), step_segments(sample), step_width(&settings),

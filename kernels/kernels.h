@@ -2,7 +2,8 @@
 #ifndef KERNELS_KERNELS_H
 #define KERNELS_KERNELS_H
 
-#include "kernels/parameters.h"
+#include "kernels/bytecode.h"
+#include "kernels/objective_layout.h"
 #include "kernels/scans.h"
 
 #include <pointcell/points.h>
@@ -182,6 +183,28 @@ typedef void shades_kernel(const struct tree *tree, const float *brightness, siz
 
 /* ---- The ICP step ---- */
 
+/* The caller's residuals, in place of the metric's. The metric then says which normals there are.
+ */
+struct step_objective {
+    const struct routine *routine;
+    uint32_t residuals;
+    bool reads_colors;
+    uint32_t uniform_count;
+    float uniforms[MOST_UNIFORMS];
+};
+
+static inline size_t objective_plane_count(const struct step_objective *objective)
+{
+    return OBJECTIVE_PARAMETERS + INPUT_UNIFORMS + objective->uniform_count +
+           objective->residuals * (1 + ROW_LENGTH);
+}
+
+static inline size_t objective_scratch_bytes(const struct step_objective *objective)
+{
+    return objective_plane_count(objective) * BATCH * sizeof(float) +
+           routine_scratch_bytes(objective->routine);
+}
+
 struct step_clouds {
     const struct point_block *source;
     const struct normal_block *source_normals; /* For GICP. */
@@ -190,6 +213,9 @@ struct step_clouds {
     struct tree target;
     const struct normal_block *target_normals; /* Not for point-to-point. */
     const struct shade_block *target_shades;   /* For colour. */
+    const struct step_objective *objective;    /* May be NULL. The colours are for it. */
+    const struct color_block *source_colors;
+    const struct color_block *target_colors;
 };
 
 /* Moves the source points, pairs each with its nearest target point, and leaves the pairs'
@@ -224,6 +250,7 @@ struct kernels {
     pack_kernel *pack;
     scan_kernel *scan;
     scan_kernel *scan_bits;
+    routine_kernel *routine_doubles;
 };
 
 extern const struct kernels kernels_generic, kernels_avx2, kernels_avx512;

@@ -50,6 +50,11 @@ struct shade_block {
     float noise[BLOCK];
 };
 
+/* A leaf's red, green and blue. */
+struct color_block {
+    float channels[3][BLOCK];
+};
+
 /* The tree is implicit: node n's children are 16n to 16n + 15 of the level below. Level 0 lies
  * just above the leaves, and the top level is the root alone. */
 struct tree_shape {

@@ -87,6 +87,10 @@ INLINE struct residual residual_of(uint32_t kind, const struct pair *pair,
     residual.stiffness = metric_of(kind, pair, settings);
     residual.pull = sym3_apply(residual.stiffness, pair->error);
     residual.squared = vmax(vec3_dot(pair->error, residual.pull), vsplat(0));
+    if (kind == METRIC_PLANE) {
+        const vfloat height = vec3_dot(pair->error, pair->target_normal);
+        residual.squared = height * height;
+    }
     if (kind == METRIC_COLOR)
         add_color(&residual, pair, settings->color_weight);
     return residual;

@@ -61,37 +61,93 @@ INLINE sym3 evidence_of(uint32_t kind, const struct pair *pair, vfloat weight, f
     return sym3_add(of_shape, sym3_outer(trusted, pair->gradient));
 }
 
+/* At the match: on a curved surface, a normal taken elsewhere would seem to resist sliding. */
+INLINE void add_evidence(vfloat *sums, const struct pair *pair, vfloat weight,
+                         const struct step_settings *settings, uint32_t kind)
+{
+    const vec3 match = vec3_add(pair->lever, pair->error);
+    const sym3 evidence = evidence_of(kind, pair, weight, settings->color_trust);
+    add_hessian(sums + SUM_EVIDENCE, evidence, match);
+    if (step_width(settings) == SUM_COUNT)
+        add_growth_row(sums + SUM_GROWTH_EVIDENCE, evidence, match);
+}
+
+INLINE void add_tallies(vfloat *sums, const struct pair *pair, vmask paired, vfloat weight,
+                        vfloat residual2)
+{
+    const vec3 weighted_lever = vec3_scale(pair->lever, weight);
+    sums[SUM_WEIGHT] += weight;
+    add_vec3(sums + SUM_LEVER, weighted_lever);
+    add_sym3(sums + SUM_LEVER2, sym3_outer(weighted_lever, pair->lever));
+    sums[SUM_RESIDUAL2] += weight * residual2;
+    sums[SUM_PAIRS] += vselect(paired, vsplat(1), vsplat(0));
+    sums[SUM_DISTANCE2] += squared_length(pair->error);
+}
+
+/* One residual, and its derivatives by a step. */
+struct row {
+    vfloat residual;
+    vec3 turn;
+    vec3 shift;
+    vfloat growth;
+};
+
+INLINE void add_row(vfloat *sums, struct row row, vfloat weight,
+                    const struct step_settings *settings)
+{
+    const vec3 turn = vec3_scale(row.turn, weight);
+    const vec3 shift = vec3_scale(row.shift, weight);
+    add_sym3(sums + SUM_HESSIAN, sym3_outer(turn, row.turn));
+    add_vec3(sums + SUM_HESSIAN + 6, vec3_scale(row.shift, turn.x));
+    add_vec3(sums + SUM_HESSIAN + 9, vec3_scale(row.shift, turn.y));
+    add_vec3(sums + SUM_HESSIAN + 12, vec3_scale(row.shift, turn.z));
+    add_sym3(sums + SUM_HESSIAN + 15, sym3_outer(shift, row.shift));
+    add_vec3(sums + SUM_GRADIENT, vec3_scale(turn, -row.residual));
+    add_vec3(sums + SUM_GRADIENT + 3, vec3_scale(shift, -row.residual));
+    if (step_width(settings) < SUM_COUNT)
+        return;
+
+    const vfloat growth = row.growth * weight;
+    add_vec3(sums + SUM_GROWTH_HESSIAN, vec3_scale(row.turn, growth));
+    add_vec3(sums + SUM_GROWTH_HESSIAN + 3, vec3_scale(row.shift, growth));
+    sums[SUM_GROWTH_HESSIAN + 6] += growth * row.growth;
+    sums[SUM_GROWTH_GRADIENT] -= growth * row.residual;
+}
+
+/* It has the very bits that the objective dot(p - q, nq) has. */
+INLINE struct row plane_row(const struct pair *pair)
+{
+    const vec3 normal = pair->target_normal;
+    return (struct row){-vec3_dot(pair->error, normal), vec3_cross(pair->lever, normal), normal,
+                        vec3_dot(pair->lever, normal)};
+}
+
+INLINE void add_quadratic(vfloat *sums, const struct residual *residual, vec3 lever, vfloat weight,
+                          const struct step_settings *settings)
+{
+    const vec3 force = vec3_scale(residual->pull, weight);
+    const sym3 stiffness = sym3_scale(residual->stiffness, weight);
+    add_hessian(sums + SUM_HESSIAN, stiffness, lever);
+    add_vec3(sums + SUM_GRADIENT, vec3_cross(lever, force));
+    add_vec3(sums + SUM_GRADIENT + 3, force);
+    if (step_width(settings) == SUM_COUNT) {
+        add_growth_row(sums + SUM_GROWTH_HESSIAN, stiffness, lever);
+        sums[SUM_GROWTH_GRADIENT] += vec3_dot(lever, force);
+    }
+}
+
 /* `kind` is the settings' metric, given apart so that it can be a constant. */
 INLINE void add_pair(vfloat *sums, const struct pair *pair, vmask paired,
                      const struct step_settings *settings, uint32_t kind)
 {
     const struct residual residual = residual_of(kind, pair, settings);
     const vfloat weight = vselect(paired, weight_of(settings, residual.squared), vsplat(0));
-
-    const vec3 force = vec3_scale(residual.pull, weight);
-    const sym3 stiffness = sym3_scale(residual.stiffness, weight);
-    add_hessian(sums + SUM_HESSIAN, stiffness, pair->lever);
-    add_vec3(sums + SUM_GRADIENT, vec3_cross(pair->lever, force));
-    add_vec3(sums + SUM_GRADIENT + 3, force);
-
-    /* At the match: on a curved surface, a normal taken elsewhere would seem to resist sliding. */
-    const vec3 match = vec3_add(pair->lever, pair->error);
-    const sym3 evidence = evidence_of(kind, pair, weight, settings->color_trust);
-    add_hessian(sums + SUM_EVIDENCE, evidence, match);
-
-    if (step_width(settings) == SUM_COUNT) {
-        add_growth_row(sums + SUM_GROWTH_HESSIAN, stiffness, pair->lever);
-        add_growth_row(sums + SUM_GROWTH_EVIDENCE, evidence, match);
-        sums[SUM_GROWTH_GRADIENT] += vec3_dot(pair->lever, force);
-    }
-
-    const vec3 weighted_lever = vec3_scale(pair->lever, weight);
-    sums[SUM_WEIGHT] += weight;
-    add_vec3(sums + SUM_LEVER, weighted_lever);
-    add_sym3(sums + SUM_LEVER2, sym3_outer(weighted_lever, pair->lever));
-    sums[SUM_RESIDUAL2] += weight * residual.squared;
-    sums[SUM_PAIRS] += vselect(paired, vsplat(1), vsplat(0));
-    sums[SUM_DISTANCE2] += squared_length(pair->error);
+    if (kind == METRIC_PLANE)
+        add_row(sums, plane_row(pair), weight, settings);
+    else
+        add_quadratic(sums, &residual, pair->lever, weight, settings);
+    add_evidence(sums, pair, weight, settings, kind);
+    add_tallies(sums, pair, paired, weight, residual.squared);
 }
 
 #endif

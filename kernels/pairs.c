@@ -1,5 +1,19 @@
 /* The pairs of an ICP step, written out instead of summed. */
-#include "kernels/pairing.h"
+#include "kernels/objective_planes.h"
+
+/* A pair that does not count loses its id. */
+static void use_objective(const struct step_settings *settings, const struct step_clouds *clouds,
+                          const struct pairing *pairing, void *scratch, struct pair_block *pairs)
+{
+    const struct outputs all = run_objective(settings, clouds, pairing, scratch);
+    for (size_t i = 0; i < blocks_for(clouds->count) * BLOCK; i += LANES) {
+        const struct outputs own = outputs_from(all, i);
+        const struct misfit misfit = misfit_of(&own, is_paired(pairing, i));
+        int32_t *ids = pairs[i / BLOCK].id + i % BLOCK;
+        vstore(pairs[i / BLOCK].residual2 + i % BLOCK, misfit.squared);
+        vstore(ids, (vfloat)vint_select(misfit.counts, vint_load(ids), vint_splat(NO_ID)));
+    }
+}
 
 void KERNEL(pairs)(const struct step_settings *settings, const struct step_clouds *clouds,
                    void *scratch, struct pair_block *pairs)
@@ -16,4 +30,6 @@ void KERNEL(pairs)(const struct step_settings *settings, const struct step_cloud
     }
     for (size_t i = 0; i < places; i++)
         pairs[i / BLOCK].id[i % BLOCK] = batch_id(&pairing.batch, &clouds->target, i);
+    if (clouds->objective)
+        use_objective(settings, clouds, &pairing, scratch, pairs);
 }

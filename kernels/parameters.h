@@ -55,6 +55,7 @@ enum {
     SUM_RESIDUAL2 = 58, /* the metric's squared residuals. */
     SUM_PAIRS = 59,     /* The pairs, unweighted, */
     SUM_DISTANCE2 = 60, /* and their squared distances. */
+    SUM_UNDEFINED = 61, /* The pairs for which an objective is not finite. */
     RIGID_SUM_COUNT = 64,
 
     /* Only with a scale: the last rows of the 7x7 matrices, for growth about the origin. */

@@ -2,10 +2,8 @@
  *
  * Each sum has BLOCK running totals, a point going to the one of its place in its block. They are
  * folded by halves at the end, so the order of additions is the same for any vector width. */
-#include "kernels/pairing.h"
+#include "kernels/objective_planes.h"
 #include "kernels/sixteen.h"
-
-#include "kernels/pair_sums.h"
 
 INLINE void add_pairs(const struct step_settings *settings, const struct step_clouds *clouds,
                       const struct pairing *pairing, vfloat totals[restrict PARTS][SUM_COUNT],
@@ -14,6 +12,18 @@ INLINE void add_pairs(const struct step_settings *settings, const struct step_cl
     for (size_t i = 0; i < clouds->count; i += LANES) {
         const struct pair pair = pairs_at(settings, clouds, pairing, i, kind);
         add_pair(totals[i % BLOCK / LANES], &pair, is_paired(pairing, i), settings, kind);
+    }
+}
+
+static void add_objectives(const struct step_settings *settings, const struct step_clouds *clouds,
+                           const struct pairing *pairing, void *scratch,
+                           vfloat totals[restrict PARTS][SUM_COUNT])
+{
+    const struct outputs all = run_objective(settings, clouds, pairing, scratch);
+    for (size_t i = 0; i < clouds->count; i += LANES) {
+        const struct pair pair = pairs_at(settings, clouds, pairing, i, settings->metric);
+        const struct outputs own = outputs_from(all, i);
+        add_objective(totals[i % BLOCK / LANES], &pair, is_paired(pairing, i), settings, &own);
     }
 }
 
@@ -41,7 +51,9 @@ void KERNEL(step)(const struct step_settings *settings, const struct step_clouds
 
     /* Each metric gets its own copy of the loop. */
     vfloat totals[PARTS][SUM_COUNT] = {0};
-    if (settings->metric == METRIC_GICP)
+    if (clouds->objective)
+        add_objectives(settings, clouds, &pairing, scratch, totals);
+    else if (settings->metric == METRIC_GICP)
         add_pairs(settings, clouds, &pairing, totals, METRIC_GICP);
     else if (settings->metric == METRIC_PLANE)
         add_pairs(settings, clouds, &pairing, totals, METRIC_PLANE);

@@ -21,4 +21,5 @@ const struct kernels KERNEL(kernels) = {
     .pack = KERNEL(pack),
     .scan = KERNEL(scan),
     .scan_bits = KERNEL(scan_bits),
+    .routine_doubles = KERNEL(routine_doubles),
 };

@@ -23,5 +23,6 @@ walk_kernel KERNEL(walk_floats), KERNEL(walk_doubles);
 inspect_kernel KERNEL(inspect);
 pack_kernel KERNEL(pack);
 scan_kernel KERNEL(scan), KERNEL(scan_bits);
+routine_kernel KERNEL(routine_floats), KERNEL(routine_doubles);
 
 #endif

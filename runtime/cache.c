@@ -9,13 +9,14 @@
 
 enum { NEEDED_BYTES = 1 << 20 };
 
-/* A folder in a shared place could have been laid there by another user. */
+/* A folder in a shared place could have been laid there by another user, and what is in
+ * ours gets run. */
 bool cache_make_folder(const char *path)
 {
     struct stat status;
     mkdir(path, S_IRWXU);
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
-           access(path, R_OK | W_OK | X_OK) == 0;
+           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 && access(path, R_OK | W_OK | X_OK) == 0;
 }
 
 bool cache_has_room(const char *folder)

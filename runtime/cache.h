@@ -12,7 +12,7 @@ enum { CACHE_FOLDER_BYTES = 180, CACHE_PATH_BYTES = 512 };
 bool cache_find(const char *name, bool (*is_usable)(const char *folder),
                 char folder[CACHE_FOLDER_BYTES]);
 
-/* Makes a folder unless it exists, and tells whether it is the user's own and writable. */
+/* Makes a folder unless it exists, and tells whether the user, and nobody else, can write to it. */
 bool cache_make_folder(const char *path);
 
 bool cache_has_room(const char *folder);

@@ -1,7 +1,6 @@
 /* A file is its content, and then a hash of the key and the content. */
 #include "runtime/cached_file.h"
 
-#include "runtime/cache.h"
 #include "runtime/hash.h"
 #include "support/memory.h"
 
@@ -40,15 +39,29 @@ static void *read_checked(int file, uint64_t key, size_t *bytes)
     return NULL;
 }
 
-void *cached_file_read(const char *cache, uint64_t key, size_t *bytes)
+static void *read_path(const char *path, uint64_t key, size_t *bytes)
 {
-    char path[CACHE_PATH_BYTES];
-    const int file = find_path(cache, key, path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
     void *content = read_checked(file, key, bytes);
     close(file);
     return content;
+}
+
+void *cached_file_read(const char *cache, uint64_t key, size_t *bytes)
+{
+    char path[CACHE_PATH_BYTES];
+    return find_path(cache, key, path) ? read_path(path, key, bytes) : NULL;
+}
+
+bool cached_file_find(const char *cache, uint64_t key, char path[CACHE_PATH_BYTES])
+{
+    size_t bytes = 0;
+    void *content = find_path(cache, key, path) ? read_path(path, key, &bytes) : NULL;
+    const bool is_whole = content != NULL;
+    memory_free(content);
+    return is_whole;
 }
 
 /* The rename lets other processes see all of the file or none of it. */

@@ -250,9 +250,9 @@ static struct outputs run_both(pcell_lease *lease, const struct problem *problem
     assert_ok(pcell_buffer_wrap(outputs.partials, outputs.segments * SUM_COUNT * sizeof(float),
                                 &partials));
     assert_ok(pcell_buffer_wrap(outputs.pairs, leaves * sizeof *outputs.pairs, &pairs));
-    assert_ok(
-        run_step_by(lease, &problem->settings, source, target, problem->segment_leaves, partials));
-    assert_ok(run_pairs(lease, &problem->settings, source, target, pairs));
+    assert_ok(run_step_by(lease, &problem->settings, NULL, source, target, problem->segment_leaves,
+                          partials));
+    assert_ok(run_pairs(lease, &problem->settings, NULL, source, target, pairs));
     pcell_buffer_free(partials);
     pcell_buffer_free(pairs);
     return outputs;
