@@ -8,7 +8,7 @@ static pcell_status take_new_name(struct parser *parser, struct place place, enu
 {
     struct lexer *lexer = &parser->lexer;
     if (parser->branch_count > 0)
-        return FAIL_AT(lexer, place, "%s cannot be declared inside an 'if'", role_name(role));
+        return FAIL_AT(lexer, place, "%s cannot be declared inside an 'if'", role_in_words(role));
     if (lexer->token.kind != TOKEN_NAME)
         return FAIL_EXPECTING(lexer, "a name");
     TRY(parser_check_name(parser, lexer->token, role));
@@ -65,7 +65,7 @@ static pcell_status take_array(struct parser *parser, struct place place, enum r
 {
     if (parser->reads_pair)
         return FAIL_AT(&parser->lexer, place, "a text that reads the ICP pair cannot have %s",
-                       role_name(role));
+                       role_in_words(role));
     TRY(take_new_name(parser, place, role, name));
     parser->is_cost_function = true;
     const unsigned largest = role == ROLE_BLOCK ? PCELL_MAX_PARAMETERS : PCELL_MAX_INPUTS;

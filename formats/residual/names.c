@@ -18,7 +18,7 @@ pcell_status names_check_new(const struct names *names, const struct lexer *lexe
     const struct name *earlier = names_find(names, token.text);
     if (earlier)
         return FAIL_AT(lexer, token.place, "'%s' is already %s, since line %u", quoted.text,
-                       role_name(earlier->role), earlier->line);
+                       role_in_words(earlier->role), earlier->line);
     if (is_keyword(token.text))
         return FAIL_AT(lexer, token.place, "'%s' is a keyword: choose another name", quoted.text);
     if (names->count == MOST_NAMES)
@@ -33,7 +33,7 @@ struct name *names_add(struct names *names, struct token token, enum role role)
     return name;
 }
 
-const char *role_name(enum role role)
+const char *role_in_words(enum role role)
 {
     static const char *const roles[] = {
         [ROLE_VARIABLE] = "a variable",

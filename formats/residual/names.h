@@ -35,7 +35,7 @@ pcell_status names_check_new(const struct names *names, const struct lexer *lexe
 struct name *names_add(struct names *names, struct token token, enum role role);
 
 /* "a param", say. */
-const char *role_name(enum role role);
+const char *role_in_words(enum role role);
 
 bool is_keyword(struct span text);
 
