@@ -52,6 +52,13 @@ const char *data_path(const char *relative)
     return NULL;
 }
 
+const char *example_path(const char *name)
+{
+    const char *folder = getenv("POINTCELL_EXAMPLES");
+    ck_assert_msg(folder, "POINTCELL_EXAMPLES must name the folder of the examples");
+    return join(folder, name);
+}
+
 const char *scratch_path(const char *name)
 {
     static char folder[PATH_MAX];

@@ -28,6 +28,9 @@ void assert_error_at(pcell_status status, pcell_status expected, const char *wor
  * and from scratch_path() last until the test ends. */
 const char *data_path(const char *relative);
 
+/* The path of a file in examples/. */
+const char *example_path(const char *name);
+
 /* A path in a folder that is this test's own, and is removed after it. */
 const char *scratch_path(const char *name);
 

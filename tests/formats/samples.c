@@ -3,10 +3,13 @@
 #include "formats/cloud.h"
 #include "support/view.h"
 
+#include <locale.h>
 #include <math.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 void put_text(struct sample *sample, const char *format, ...)
@@ -200,4 +203,23 @@ void feed_pipe(const char *path, const void *data, size_t length)
         _exit(!pipe || fwrite(data, 1, length, pipe) != length || fclose(pipe) != 0);
     }
     ck_assert_int_gt(writer, 0);
+}
+
+/* Few machines have such a locale installed, so one is compiled for the test. */
+bool select_decimal_comma(void)
+{
+    const char *source = save_text("comma.source", "LC_NUMERIC\n"
+                                                   "decimal_point \",\"\n"
+                                                   "thousands_sep \"\"\n"
+                                                   "grouping -1\n"
+                                                   "END LC_NUMERIC\n");
+    const char *words[] = {"localedef", "--quiet", "-c", "-i", source, scratch_path("comma"), NULL};
+    pid_t child = 0;
+    if (posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ) == 0)
+        waitpid(child, NULL, 0);
+    setenv("LOCPATH", scratch_path(""), 1);
+    if (setlocale(LC_NUMERIC, "comma"))
+        return true;
+    puts("skipped: the decimal-comma locale, since localedef could not make one");
+    return false;
 }

@@ -64,6 +64,9 @@ const char *save_array(const char *name, pcell_type type, size_t rows, size_t di
 /* Makes a named pipe, and a child process that writes into it. */
 void feed_pipe(const char *path, const void *data, size_t length);
 
+/* Gives this process a locale with a decimal comma; or says that the test is skipped, and fails. */
+bool select_decimal_comma(void);
+
 /* For tables of text files: the content, and words from the message that refuses it. */
 struct refusal {
     const char *text;

@@ -3,12 +3,8 @@
 #include "formats/values.h"
 #include "tests/formats/samples.h"
 
-#include <locale.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void assert_rounds_as_strtod(const char *text)
 {
@@ -99,28 +95,10 @@ START_TEST(integers_must_fit_their_type)
 }
 END_TEST
 
-/* Few machines have such a locale installed, so one is compiled for the test. */
-static bool select_decimal_comma(void)
-{
-    const char *source = save_text("comma.source", "LC_NUMERIC\n"
-                                                   "decimal_point \",\"\n"
-                                                   "thousands_sep \"\"\n"
-                                                   "grouping -1\n"
-                                                   "END LC_NUMERIC\n");
-    const char *words[] = {"localedef", "--quiet", "-c", "-i", source, scratch_path("comma"), NULL};
-    pid_t child = 0;
-    if (posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ) == 0)
-        waitpid(child, NULL, 0);
-    setenv("LOCPATH", scratch_path(""), 1);
-    return setlocale(LC_NUMERIC, "comma") != NULL;
-}
-
 START_TEST(a_decimal_comma_locale_changes_nothing)
 {
-    if (!select_decimal_comma()) {
-        puts("skipped: the decimal-comma locale, since localedef could not make one");
+    if (!select_decimal_comma())
         return;
-    }
     pcell_cloud *cloud = read_cloud(save_text("a.xyz", "1.5 2.5e-30 0.12345678901234567890\n"));
     assert_row(pcell_cloud_points(cloud), 0, 1.5, 2.5e-30, 0.12345678901234567890);
     pcell_cloud_free(cloud);
