@@ -115,6 +115,7 @@ bool parse_arguments(char *const *words, struct arguments *arguments)
     *arguments = (struct arguments){.radius = INFINITY};
     pcell_lease_options_init(&arguments->lease);
     pcell_registration_options_init(&arguments->registration);
+    pcell_compile_options_init(&arguments->compile);
     pcell_index_options_init(&arguments->index);
     pcell_match_options_init(&arguments->match);
 

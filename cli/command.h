@@ -18,6 +18,20 @@ struct chosen_norm {
     pcell_norm norm;
 };
 
+struct chosen_language {
+    bool is_given;
+    pcell_language language;
+};
+
+/* What --set gives, with each name once. */
+struct settings {
+    size_t count;
+    struct setting {
+        char name[PCELL_MAX_NAME_BYTES + 1];
+        double value;
+    } items[PCELL_MAX_SETTINGS];
+};
+
 struct arguments {
     const struct command *command; /* NULL if there is only --help or --version. */
     const char *files[MOST_FILES];
@@ -38,6 +52,12 @@ struct arguments {
     const char *transform_path;
     const char *correspondences_path;
     const char *plot_path;
+
+    const char *residual_path;
+    struct settings settings;
+    pcell_compile_options compile;
+    struct chosen_language language;
+    const char *function_name;
 
     pcell_index_options index;
     unsigned k;    /* 0 if it is not given. */
@@ -79,6 +99,7 @@ extern const struct command register_command;
 extern const struct command knn_command;
 extern const struct command match_command;
 extern const struct command info_command;
+extern const struct command codegen_command;
 extern const struct command devices_command;
 
 /* All commands, then NULL. */

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct command *const commands[] = {&register_command, &knn_command,     &match_command,
-                                          &info_command,     &devices_command, NULL};
+const struct command *const commands[] = {
+    &register_command, &knn_command, &match_command, &info_command, &codegen_command,
+    &devices_command,  NULL};
 
 const struct option common_options[] = {
     {"--devices", "LIST", &device_list_value, ARGUMENT(lease.devices),

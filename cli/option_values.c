@@ -42,6 +42,12 @@ static const struct choice devices[] = {
 static const struct choice norms[] = {
     {"l2", PCELL_NORM_L2}, {"l1", PCELL_NORM_L1}, {"hamming", PCELL_NORM_HAMMING}, {0}};
 
+static const struct choice languages[] = {{"c", PCELL_LANGUAGE_C},
+                                          {"simd", PCELL_LANGUAGE_SIMD},
+                                          {"opencl", PCELL_LANGUAGE_OPENCL},
+                                          {"cuda", PCELL_LANGUAGE_CUDA},
+                                          {0}};
+
 static const struct choice types[] = {{"float32", PCELL_FLOAT32},
                                       {"float64", PCELL_FLOAT64},
                                       {"int8", PCELL_INT8},
@@ -71,9 +77,9 @@ static const char *word_for(const struct choice *choice, unsigned value)
     return choice->word ? choice->word : "unknown";
 }
 
-const char *method_word(pcell_method method)
+const char *method_word(const pcell_registration_options *options)
 {
-    return word_for(methods, method);
+    return options->objective ? "residual" : word_for(methods, options->method);
 }
 
 const char *component_word(unsigned component)
@@ -91,6 +97,11 @@ const char *norm_word(pcell_norm norm)
     return word_for(norms, norm);
 }
 
+const char *language_word(pcell_language language)
+{
+    return word_for(languages, language);
+}
+
 const char *type_word(pcell_type type)
 {
     return word_for(types, type);
@@ -102,6 +113,26 @@ static bool parse_norm(const char *text, void *value)
     if (choice)
         *(struct chosen_norm *)value = (struct chosen_norm){true, (pcell_norm)choice->value};
     return choice != NULL;
+}
+
+static bool parse_language(const char *text, void *value)
+{
+    const struct choice *choice = find_choice(languages, text, strlen(text));
+    if (choice)
+        *(struct chosen_language *)value =
+            (struct chosen_language){true, (pcell_language)choice->value};
+    return choice != NULL;
+}
+
+static bool parse_engine(const char *text, void *value)
+{
+    for (pcell_engine engine = PCELL_ENGINE_AUTO; engine <= PCELL_ENGINE_INTERPRETER; engine++) {
+        if (strcmp(text, pcell_engine_name(engine)) == 0) {
+            *(pcell_engine *)value = engine;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool parse_search_path(const char *text, void *value)
@@ -204,13 +235,17 @@ static bool parse_seed(const char *text, void *value)
     return is_made_of(text, "0123456789") && errno == 0;
 }
 
-static bool parse_length(const char *text, void *value)
+static bool parse_number(const char *text, double *number)
 {
-    double *length = value;
     char *end = NULL;
     errno = 0;
-    *length = strtod(text, &end);
-    return is_made_of(text, "0123456789.eE+-") && text[0] != '-' && *end == '\0' && errno == 0;
+    *number = strtod(text, &end);
+    return is_made_of(text, "0123456789.eE+-") && *end == '\0' && errno == 0;
+}
+
+static bool parse_length(const char *text, void *value)
+{
+    return parse_number(text, value) && text[0] != '-';
 }
 
 static bool parse_positive_length(const char *text, void *value)
@@ -226,6 +261,30 @@ static bool parse_ratio(const char *text, void *value)
 static bool parse_trim(const char *text, void *value)
 {
     return parse_length(text, value) && *(double *)value <= MOST_TRIMMED;
+}
+
+/* A later value replaces an earlier one, as it does for any option. */
+static bool add_setting(struct settings *settings, const struct setting *setting)
+{
+    size_t slot = 0;
+    while (slot < settings->count && strcmp(settings->items[slot].name, setting->name) != 0)
+        slot++;
+    if (slot == PCELL_MAX_SETTINGS)
+        return false;
+    settings->items[slot] = *setting;
+    if (slot == settings->count)
+        settings->count++;
+    return true;
+}
+
+static bool parse_setting(const char *text, void *value)
+{
+    struct setting setting = {0};
+    const size_t length = strcspn(text, "=");
+    if (length == 0 || length > PCELL_MAX_NAME_BYTES || text[length] != '=')
+        return false;
+    memcpy(setting.name, text, length);
+    return parse_number(text + length + 1, &setting.value) && add_setting(value, &setting);
 }
 
 const struct value_kind path_value = {parse_path, "a file name"};
@@ -251,3 +310,9 @@ const struct value_kind search_path_value = {parse_search_path, "auto, tree, dir
 const struct value_kind norm_value = {parse_norm, "l2, l1 or hamming"};
 const struct value_kind match_count_value = {parse_match_count, "a whole number from 1 to 64"};
 const struct value_kind ratio_value = {parse_ratio, "a number above 0 and up to 1, such as 0.8"};
+const struct value_kind setting_value = {
+    parse_setting, "a name and a number, such as limit=0.05, for up to 32 params"};
+const struct value_kind engine_value = {parse_engine, "auto, compiler or interpreter"};
+const struct value_kind language_value = {parse_language, "c, simd, opencl or cuda"};
+/* The library judges the name. */
+const struct value_kind identifier_value = {parse_path, "a name for a C function"};

@@ -21,12 +21,19 @@ extern const struct value_kind search_path_value;     /* pcell_search_path */
 extern const struct value_kind norm_value;            /* struct chosen_norm */
 extern const struct value_kind match_count_value;     /* unsigned */
 extern const struct value_kind ratio_value;           /* double */
+extern const struct value_kind setting_value;         /* struct settings, which it adds to */
+extern const struct value_kind engine_value;          /* pcell_engine */
+extern const struct value_kind language_value;        /* struct chosen_language */
+extern const struct value_kind identifier_value;      /* const char * */
 
-/* The words that --method, --free, --devices and --norm take, and NumPy's for a type. */
-const char *method_word(pcell_method method);
+/* The word that --method takes, or "residual" if an objective stands in for the method. */
+const char *method_word(const pcell_registration_options *options);
+
+/* The words that --free, --devices, --norm and --target take, and NumPy's for a type. */
 const char *component_word(unsigned component);
 const char *device_word(pcell_device_kind kind);
 const char *norm_word(pcell_norm norm);
+const char *language_word(pcell_language language);
 const char *type_word(pcell_type type);
 
 #endif

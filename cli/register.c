@@ -7,6 +7,7 @@
 #include "cli/plot/plot.h"
 #include "cli/register_options.h"
 #include "cli/register_report.h"
+#include "cli/residual_file.h"
 #include "cli/work.h"
 
 #include <stdlib.h>
@@ -21,11 +22,21 @@ struct job {
     const struct arguments *arguments;
     pcell_registration_options options;
     struct work work;
+    pcell_graph *graph;
+    pcell_objective *objective;
     pcell_cloud *clouds[MOST_FILES];
     pcell_points source;
     pcell_points target;
     struct register_report report;
 };
+
+static bool needs_colors(const struct job *job, size_t cloud)
+{
+    if (!job->objective)
+        return method_uses_color(job->options.method);
+    const pcell_pair_part part = cloud == SOURCE ? PCELL_SOURCE_COLOR : PCELL_TARGET_COLOR;
+    return pcell_objective_describe(job->objective)->pair_parts & 1U << part;
+}
 
 static enum exit_status check_colors(const struct job *job)
 {
@@ -34,28 +45,44 @@ static enum exit_status check_colors(const struct job *job)
     for (size_t i = SOURCE; i <= TARGET; i++) {
         const pcell_points points = pcell_cloud_points(job->clouds[i]);
         channels[i] = points.colors.channels;
-        if (points.colors.data || points.count == 0)
+        if (points.colors.data || points.count == 0 || !needs_colors(job, i))
             continue;
-        complain("%s has no colours or intensities, which --method %s needs; for a depth PNG, give "
-                 "them with %s",
-                 job->arguments->files[i], method_word(job->options.method), flags[i]);
+        complain("%s has no colours or intensities, which %s %s needs; for a depth PNG, give them "
+                 "with %s",
+                 job->arguments->files[i], job->objective ? "the" : "--method",
+                 method_word(&job->options), flags[i]);
         return STATUS_BAD_INPUT;
     }
-    if (channels[SOURCE] != channels[TARGET])
+    if (needs_colors(job, SOURCE) && needs_colors(job, TARGET) &&
+        channels[SOURCE] != channels[TARGET])
         warn_user("one cloud has colours and the other intensities, which may not compare");
     return STATUS_SUCCESS;
 }
 
 static enum exit_status read_inputs(struct job *job)
 {
-    RETURN_IF_FAILED(settle_register_options(job->arguments, &job->options));
-    RETURN_IF_FAILED(read_clouds(job->arguments, job->clouds));
+    const struct arguments *arguments = job->arguments;
+    RETURN_IF_FAILED(settle_register_options(arguments, &job->options));
+    if (arguments->residual_path)
+        RETURN_IF_FAILED(
+            read_residual_file(arguments->residual_path, &arguments->settings, &job->graph));
+    RETURN_IF_FAILED(read_clouds(arguments, job->clouds));
     work_end_reading(&job->work);
     job->source = pcell_cloud_points(job->clouds[SOURCE]);
     job->target = pcell_cloud_points(job->clouds[TARGET]);
     job->report.source_points = job->source.count;
     job->report.target_points = job->target.count;
-    return method_uses_color(job->options.method) ? check_colors(job) : STATUS_SUCCESS;
+    return STATUS_SUCCESS;
+}
+
+static enum exit_status compile_objective(struct job *job)
+{
+    const struct arguments *arguments = job->arguments;
+    const pcell_status status =
+        pcell_objective_compile(job->work.lease, job->graph, &arguments->compile, &job->objective);
+    job->options.objective = job->objective;
+    work_count_as_startup(&job->work);
+    return checked_for(arguments->residual_path, status);
 }
 
 static enum exit_status align(struct job *job)
@@ -64,6 +91,9 @@ static enum exit_status align(struct job *job)
     const bool is_small = report->source_points + report->target_points < SMALL_JOB_POINTS;
     pcell_registration_init(&report->result);
     work_begin_computing(&job->work, is_small);
+    if (job->graph)
+        RETURN_IF_FAILED(compile_objective(job));
+    RETURN_IF_FAILED(check_colors(job));
     RETURN_IF_FAILED(checked(
         pcell_register(job->work.lease, job->source, job->target, &job->options, &report->result)));
     work_end_computing(&job->work);
@@ -78,6 +108,8 @@ static void give_warnings(const struct job *job)
         warn_user("float32 coordinates this far from the origin have a resolution of only %g, "
                   "which limits the result; export the clouds as doubles, or nearer the origin",
                   report->result.coarse_resolution);
+    if (job->objective)
+        warn_about_residual(report);
     warn_of_thin_support(report);
 }
 
@@ -160,11 +192,14 @@ static enum exit_status run_register(const struct arguments *arguments)
         .arguments = arguments,
         .report = {.source_path = arguments->files[0],
                    .target_path = arguments->files[1],
+                   .residual_path = arguments->residual_path,
                    .options = &job.options},
     };
     const enum exit_status status = run_job(&job);
     pcell_cloud_free(job.clouds[SOURCE]);
     pcell_cloud_free(job.clouds[TARGET]);
+    pcell_objective_free(job.objective);
+    pcell_graph_free(job.graph);
     end_device_use(job.work.lease);
     return status;
 }

@@ -35,6 +35,22 @@ static json_t *json_of_weak_axes(const pcell_registration *result)
     return axes;
 }
 
+static json_t *json_of_residual(const struct register_report *report)
+{
+    if (!report->options->objective)
+        return json_null();
+    const pcell_compiled *compiled = pcell_objective_describe(report->options->objective);
+    const struct json_member members[] = {
+        {"file", json_of_text(report->residual_path)},
+        {"engine", json_string(pcell_engine_name(compiled->engine))},
+        {"why_not_compiled", json_of_text_or_null(compiled->why_not_compiled)},
+        {"residuals", json_of_count(compiled->residuals)},
+        {"operations", json_of_count(compiled->operations)},
+        {0},
+    };
+    return json_of_members(members);
+}
+
 json_t *register_report_json(const struct register_report *report)
 {
     const pcell_registration *result = &report->result;
@@ -45,6 +61,7 @@ json_t *register_report_json(const struct register_report *report)
         {"scale", json_of_number(result->scale)},
         {"iterations", json_of_count(result->iterations)},
         {"correspondences", json_of_count(result->correspondences)},
+        {"undefined_pairs", json_of_count(result->undefined_pairs)},
         {"fitness", json_of_number(result->fitness)},
         {"rmse", json_of_number(result->rmse)},
         {"weak_directions", json_of_weak_names(result)},
@@ -63,7 +80,8 @@ json_t *register_report_json(const struct register_report *report)
         {"skipped_points", json_of_count(skipped)},
         {"skipped_source_points", json_of_count(result->skipped_source_points)},
         {"skipped_target_points", json_of_count(result->skipped_target_points)},
-        {"method", json_string(method_word(report->options->method))},
+        {"method", json_string(method_word(report->options))},
+        {"residual", json_of_residual(report)},
         {"voxel", json_of_number(result->voxel)},
         {"max_distance", json_of_number(result->max_distance)},
         {"translation_tolerance", json_of_number(result->translation_tolerance)},

@@ -3,6 +3,7 @@
 #include "cli/cloud_input.h"
 #include "cli/option_values.h"
 #include "cli/output_paths.h"
+#include "cli/residual_file.h"
 #include "cli/work.h"
 
 #include <string.h>
@@ -10,6 +11,11 @@
 const struct option register_options[] = {
     {"--method", "NAME", &method_value, ARGUMENT(registration.method),
      "point, plane, gicp (default), color or photogeometric"},
+    {"--residual", "FILE", &path_value, ARGUMENT(residual_path),
+     "minimise this residual, in place of a method"},
+    SET_OPTION,
+    {"--engine", "NAME", &engine_value, ARGUMENT(compile.engine),
+     "runs it: auto (default), compiler or interpreter"},
     {"--init", "FILE|global", &path_value, ARGUMENT(init_path),
      "start from this 4x4 transform, or search for one"},
     {"--seed", "N", &seed_value, ARGUMENT(registration.seed), "for --init global (default: 0)"},
@@ -70,7 +76,7 @@ enum exit_status check_register_outputs(const struct arguments *arguments)
     static const char *const ply[] = {".ply", NULL};
     static const char *const table[] = {".csv", ".npy", NULL};
     static const char *const png[] = {".png", NULL};
-    enum { SOURCE, GUESS, MOVED = 6, TRANSFORM, COUNT = 11 };
+    enum { SOURCE, GUESS, MOVED = 7, TRANSFORM, COUNT = 12 };
     const struct named_path paths[COUNT] = {
         [SOURCE] = {arguments->files[0], "the source", NULL},
         [GUESS] = {guess_path(arguments), "the first guess", NULL},
@@ -78,6 +84,7 @@ enum exit_status check_register_outputs(const struct arguments *arguments)
         {arguments->color_paths[0], "the source's colours", NULL},
         {arguments->color_paths[1], "the target's colours", NULL},
         {arguments->intrinsics_path, "the intrinsics", NULL},
+        {arguments->residual_path, "the residual", NULL},
         [MOVED] = {arguments->output_path, "the moved cloud", ply},
         [TRANSFORM] = {arguments->transform_path, "the transform", NULL},
         {arguments->correspondences_path, "the correspondences", table},
@@ -114,11 +121,25 @@ static void warn_of_idle_options(const pcell_registration_options *options)
         warn_user("--seed has no effect without --init global");
 }
 
+static void settle_residual_options(const struct arguments *arguments,
+                                    pcell_registration_options *options)
+{
+    const bool shapes_residual =
+        arguments->settings.count > 0 || arguments->compile.engine != PCELL_ENGINE_AUTO;
+    if (shapes_residual && !arguments->residual_path)
+        warn_user("--set and --engine have no effect without --residual");
+    if (arguments->residual_path && options->method != PCELL_METHOD_GICP) {
+        warn_user("--method has no effect with --residual");
+        options->method = PCELL_METHOD_GICP;
+    }
+}
+
 enum exit_status settle_register_options(const struct arguments *arguments,
                                          pcell_registration_options *options)
 {
     *options = arguments->registration;
     options->is_global = starts_globally(arguments);
+    settle_residual_options(arguments, options);
     warn_of_idle_options(options);
     if (!guess_path(arguments))
         return STATUS_SUCCESS;

@@ -9,6 +9,7 @@
 struct register_report {
     const char *source_path;
     const char *target_path;
+    const char *residual_path; /* NULL unless the options have an objective. */
     size_t source_points;
     size_t target_points;
     const pcell_registration_options *options;
@@ -19,6 +20,7 @@ struct register_report {
 };
 
 void warn_of_thin_support(const struct register_report *report);
+void warn_about_residual(const struct register_report *report);
 void register_report_print(FILE *stream, const struct register_report *report);
 json_t *register_report_json(const struct register_report *report);
 

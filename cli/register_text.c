@@ -35,7 +35,7 @@ static const struct {
 
 static bool may_be_two_dimensional(const struct register_report *report)
 {
-    return report->result.outcome == PCELL_DEGENERATE &&
+    return report->result.outcome == PCELL_DEGENERATE && !report->options->objective &&
            report->options->method != PCELL_METHOD_POINT &&
            report->result.weak_direction_count >= WEAK_IN_A_PLANE;
 }
@@ -44,8 +44,7 @@ static void print_outcome(FILE *stream, const struct register_report *report)
 {
     const pcell_registration *result = &report->result;
     fprintf(stream, "Status:    %s (%s, %u iteration%s)\n", outcomes[result->outcome].words,
-            method_word(report->options->method), result->iterations,
-            result->iterations == 1 ? "" : "s");
+            method_word(report->options), result->iterations, result->iterations == 1 ? "" : "s");
     if (outcomes[result->outcome].advice)
         fprintf(stream, "           %s\n", outcomes[result->outcome].advice);
     if (may_be_two_dimensional(report))
@@ -80,6 +79,13 @@ static void print_fit(FILE *stream, const pcell_registration *result)
         fputs("RMSE:      none, since there are no pairs\n", stream);
     else
         fprintf(stream, "RMSE:      %.6g\n", result->rmse);
+}
+
+static void print_residual(FILE *stream, const struct register_report *report)
+{
+    const pcell_compiled *compiled = pcell_objective_describe(report->options->objective);
+    fprintf(stream, "Residual:  %s (engine: %s), undefined at %zu pairs\n", report->residual_path,
+            pcell_engine_name(compiled->engine), report->result.undefined_pairs);
 }
 
 static void print_weak_directions(FILE *stream, const pcell_registration *result)
@@ -163,6 +169,17 @@ void warn_of_thin_support(const struct register_report *report)
                       : "start closer with --init FILE, or try --init global");
 }
 
+void warn_about_residual(const struct register_report *report)
+{
+    const pcell_compiled *compiled = pcell_objective_describe(report->options->objective);
+    if (compiled->why_not_compiled[0])
+        warn_user("the residual was interpreted, which is slower: %s", compiled->why_not_compiled);
+    if (report->result.undefined_pairs > 0)
+        warn_user("%zu of %zu pairs were left out, since a residual or its derivative is not "
+                  "finite there",
+                  report->result.undefined_pairs, report->result.correspondences);
+}
+
 void register_report_print(FILE *stream, const struct register_report *report)
 {
     const pcell_registration *result = &report->result;
@@ -180,6 +197,8 @@ void register_report_print(FILE *stream, const struct register_report *report)
     if (result->correspondences > 0)
         print_uncertainty(stream, report);
     print_weak_directions(stream, result);
+    if (report->options->objective)
+        print_residual(stream, report);
     fprintf(stream, "Skipped:   %zu of %zu source points, %zu of %zu target points\n",
             result->skipped_source_points, report->source_points, result->skipped_target_points,
             report->target_points);

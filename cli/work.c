@@ -30,11 +30,22 @@ void work_end_reading(struct work *work)
     work->seconds.read = seconds_now() - work->step_began;
 }
 
+static void start_computing_clock(struct work *work)
+{
+    work->startup_before_step = usage_of(work->lease).startup_seconds;
+    work->step_began = seconds_now();
+}
+
 void work_begin_computing(struct work *work, bool is_small_job)
 {
     hide_unused_drivers(work->arguments->lease.devices, is_small_job);
-    work->startup_before_step = usage_of(work->lease).startup_seconds;
-    work->step_began = seconds_now();
+    start_computing_clock(work);
+}
+
+void work_count_as_startup(struct work *work)
+{
+    work->seconds.startup += seconds_now() - work->step_began;
+    start_computing_clock(work);
 }
 
 void work_end_computing(struct work *work)

@@ -37,6 +37,9 @@ void work_end_reading(struct work *work);
 void work_begin_computing(struct work *work, bool is_small_job);
 void work_end_computing(struct work *work);
 
+/* Between those two: what has been done so far, such as compiling, was not computing. */
+void work_count_as_startup(struct work *work);
+
 /* Memory for answers, already mapped so that the computing time is the library's. NULL if there is
  * too little. */
 void *allocate_answers(size_t rows, size_t row_bytes);

@@ -33,7 +33,7 @@ static struct words facts_of(const struct plot *plot)
 {
     const pcell_registration_options *options = plot->report->options;
     const pcell_registration *result = &plot->report->result;
-    struct words facts = words_of("Method %s, %u iteration%s.", method_word(options->method),
+    struct words facts = words_of("Method %s, %u iteration%s.", method_word(options),
                                   result->iterations, result->iterations == 1 ? "" : "s");
     if (result->correspondences == 0)
         return facts;

@@ -133,8 +133,9 @@ START_TEST(rows_without_a_partner_are_left_out)
 }
 END_TEST
 
-static const char *const idle_options[] = {"--seed=3", "--one-shot", "--landmarks=9",
-                                           "--representatives=9", "--color-weight=2"};
+static const char *const idle_options[] = {
+    "--seed=3",         "--one-shot",    "--landmarks=9",    "--representatives=9",
+    "--color-weight=2", "--set=limit=1", "--engine=compiler"};
 
 START_TEST(an_option_with_no_effect_gets_a_warning)
 {
