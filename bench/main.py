@@ -18,6 +18,7 @@ import matching
 import mixed
 import odometry
 import photogeometric
+import residual
 import scaling
 import search
 import versus
@@ -40,6 +41,7 @@ def sections_for(selection: Selection) -> dict[str, tuple[Callable[[int], bool],
         "search": (partial(search.report, selection), 7),
         "match": (partial(matching.report, selection), 7),
         "cv": (cv_style.report, 21),
+        "residual": (residual.report, 21),
         "dispatch": (dispatch.report, 7),
         "scaling": (scaling.report, 3),
         "mixed": (mixed.report, 3),
