@@ -8,8 +8,7 @@
 #define LANE_EIGHTH_HIGH LANE_BY_TYPE(0x1.921fb8p-1F, 0x1.921fb54442d18p-1)
 #define LANE_EIGHTH_LOW LANE_BY_TYPE(-0x1.5dde98p-24F, 0x1.1a62633145c07p-55)
 
-/* An angle as a count of eighths of a turn, and the tangent of what is left, at most 1/2 in size.
- */
+/* An angle as a count of eighths of a turn, and the tangent of the rest, from -1/2 to 1/2. */
 typedef struct lane_arc {
     lanes eighths;
     lanes tangent;
