@@ -2,8 +2,6 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include -I$(srcdir)/compat/include
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
-# Results have the same bits everywhere only if the compiler never fuses a multiply and an add.
-FLOAT_CFLAGS = -ffp-contract=off -fno-math-errno
 # GCC 12 can rewrite a loop's addresses as offsets from NULL, and then drop the whole function.
 SAFETY_CFLAGS = -fno-delete-null-pointer-checks
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(FLOAT_CFLAGS) $(SAFETY_CFLAGS) $(WARNINGS)
@@ -24,9 +22,17 @@ pkginclude_HEADERS = \
 	include/pointcell/points.h \
 	include/pointcell/registration.h \
 	include/pointcell/search.h \
+	include/pointcell/simd.h \
 	include/pointcell/status.h \
 	include/pointcell/vectors.h \
 	include/pointcell/workers.h
+
+simdincludedir = $(pkgincludedir)/simd
+simdinclude_HEADERS = \
+	include/pointcell/simd/avx2.h \
+	include/pointcell/simd/avx512.h \
+	include/pointcell/simd/generic.h \
+	include/pointcell/simd/lane_masks.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = pointcell.pc

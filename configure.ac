@@ -36,6 +36,9 @@ PCELL_AS_SYSTEM_HEADERS([STARPU_CFLAGS])
 PCELL_AS_SYSTEM_HEADERS([LZF_CFLAGS])
 PCELL_AS_SYSTEM_HEADERS([PNG_CFLAGS])
 
+# Results have the same bits everywhere only if the compiler never fuses a multiply and an add.
+AC_SUBST([FLOAT_CFLAGS], ["-ffp-contract=off -fno-math-errno"])
+
 PCELL_INSTRUCTION_SETS
 PCELL_CUDA
 

@@ -26,6 +26,7 @@ AC_DEFUN([PCELL_INSTRUCTION_SETS], [
   AS_IF([test "$pcell_have_avx" = yes], [
     pcell_instruction_sets="generic avx2 avx512"
     AC_DEFINE([HAVE_AVX_KERNELS], [1], [Define if kernels are built for AVX2 and AVX-512.])])
+  AC_SUBST([INSTRUCTION_SETS], [$pcell_instruction_sets])
   AM_CONDITIONAL([HAVE_AVX_KERNELS], [test "$pcell_have_avx" = yes])
 ])
 
