@@ -7,6 +7,7 @@ SAFETY_CFLAGS = -fno-delete-null-pointer-checks
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(FLOAT_CFLAGS) $(SAFETY_CFLAGS) $(WARNINGS)
 
 pkginclude_HEADERS = \
+	include/pointcell/checker.h \
 	include/pointcell/compile.h \
 	include/pointcell/dispatch.h \
 	include/pointcell/features.h \

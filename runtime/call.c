@@ -7,7 +7,6 @@
 #include "runtime/guest.h"
 #include "runtime/lease.h"
 #include "runtime/machine.h"
-#include "runtime/table.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -36,26 +35,13 @@ struct pcell_call {
     pcell_mail mail[];
 };
 
-static pcell_status check_call(pcell_code code, pcell_range range)
-{
-    const pcell_codelet *codelet = table_lookup(code);
-    if (!codelet)
-        return FAIL(PCELL_ERROR_ARGUMENT, "%u is not a function code", code);
-    if (range.segment_length == 0)
-        return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: the segment length is 0", codelet->name);
-    if (pcell_segment_count(range) > INT32_MAX)
-        return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: %zu segments are too many for one call",
-                    codelet->name, pcell_segment_count(range));
-    return PCELL_OK;
-}
-
 pcell_status pcell_call_open(pcell_lease *lease, pcell_code code, pcell_range range,
                              pcell_call **call)
 {
     if (!call)
         return FAIL(PCELL_ERROR_ARGUMENT, "the place for the call is NULL");
     *call = NULL;
-    TRY(check_call(code, range));
+    TRY(round_check(code, range));
     pcell_call *opened =
         memory_aligned(1, sizeof *opened + pcell_segment_count(range) * sizeof(pcell_mail));
     if (!opened)
@@ -68,11 +54,8 @@ pcell_status pcell_call_open(pcell_lease *lease, pcell_code code, pcell_range ra
         return status;
     }
     opened->lease = lease ? lease : &opened->default_lease;
-    opened->round.codelet = table_lookup(code);
-    opened->round.code = code;
-    opened->round.range = range;
+    round_open(&opened->round, code, range);
     opened->round.isa = opened->lease->options.isa;
-    opened->round.buffer_count = codelet_buffer_count(opened->round.codelet);
     opened->round.mail = opened->mail;
     opened->round.ledger = opened->lease->ledger;
     *call = opened;

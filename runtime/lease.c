@@ -22,8 +22,15 @@ void(pcell_lease_options_init)(pcell_lease_options *options, size_t size)
 
 pcell_status lease_default(pcell_lease *lease)
 {
-    *lease = (pcell_lease){default_options, &default_ledger};
+    *lease = (pcell_lease){.options = default_options, .ledger = &default_ledger};
     return isa_choose(PCELL_ISA_BEST, &lease->options.isa);
+}
+
+pcell_lease lease_narrowed(const pcell_lease *lease, pcell_device_kind kind, size_t device)
+{
+    pcell_lease part = {lease->options, lease->ledger, lease, device};
+    part.options.devices = kind;
+    return part;
 }
 
 struct ledger *lease_ledger(const pcell_lease *lease)
@@ -58,7 +65,9 @@ unsigned lease_threads_beside(const pcell_lease *lease, unsigned accelerators)
 
 const void *lease_owner(const pcell_lease *lease)
 {
-    return lease->options.exclusive ? lease : NULL;
+    if (!lease->options.exclusive)
+        return NULL;
+    return lease->whole ? lease->whole : lease;
 }
 
 static pcell_status check_devices(unsigned devices)

@@ -6,10 +6,16 @@
 struct pcell_lease {
     pcell_lease_options options; /* With `isa` resolved. */
     struct ledger *ledger;
+    const pcell_lease *whole; /* The lease that this one was narrowed from, or NULL. */
+    size_t only_device;       /* The one accelerator that it may use, or 0 for any. */
 };
 
 /* Fills in the lease that NULL stands for. It needs no freeing. */
 pcell_status lease_default(pcell_lease *lease);
+
+/* The part of a lease that is one device, of this kind and public index. It has the lease's ledger
+ * and reservation, and needs no freeing. */
+pcell_lease lease_narrowed(const pcell_lease *lease, pcell_device_kind kind, size_t device);
 
 /* NULL stands for the default lease here too. */
 struct ledger *lease_ledger(const pcell_lease *lease);

@@ -49,7 +49,7 @@ static const char *obstacle_for(const pcell_lease *lease)
         return "a call inside a codelet cannot use devices";
     if (engine_thread_is_worker())
         return "a call inside a StarPU task cannot use devices";
-    if (owner && owner != lease)
+    if (owner && (!lease || owner != lease_owner(lease)))
         return "an exclusive lease holds the devices";
     return NULL;
 }
@@ -57,6 +57,8 @@ static const char *obstacle_for(const pcell_lease *lease)
 static bool is_candidate(const pcell_lease *lease, const struct accelerator *accelerator)
 {
     const unsigned named = named_kinds(lease);
+    if (lease->only_device)
+        return accelerator->index == lease->only_device;
     if (!named)
         return !accelerator_unused_because(accelerator);
     const bool has_named_twin = accelerator->is_also_cuda && (named & PCELL_DEVICE_CUDA);

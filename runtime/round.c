@@ -2,6 +2,7 @@
 
 #include "runtime/buffer.h"
 #include "runtime/clock.h"
+#include "runtime/table.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 
@@ -12,6 +13,27 @@ static _Thread_local unsigned nesting;
 bool round_is_nested(void)
 {
     return nesting > 0;
+}
+
+pcell_status round_check(pcell_code code, pcell_range range)
+{
+    const pcell_codelet *codelet = table_lookup(code);
+    if (!codelet)
+        return FAIL(PCELL_ERROR_ARGUMENT, "%u is not a function code", code);
+    if (range.segment_length == 0)
+        return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: the segment length is 0", codelet->name);
+    if (pcell_segment_count(range) > INT32_MAX)
+        return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: %zu segments are too many for one call",
+                    codelet->name, pcell_segment_count(range));
+    return PCELL_OK;
+}
+
+void round_open(struct round *round, pcell_code code, pcell_range range)
+{
+    round->codelet = table_lookup(code);
+    round->code = code;
+    round->range = range;
+    round->buffer_count = codelet_buffer_count(round->codelet);
 }
 
 size_t round_items_before(const struct round *round, size_t segment)
@@ -41,6 +63,17 @@ bool round_writes(const struct round *round, const pcell_buffer *buffer)
     for (size_t i = 0; i < round->buffer_count; i++)
         if (role_is_output(round->codelet->roles[i]) && overlap(round->bindings[i].buffer, buffer))
             return true;
+    return false;
+}
+
+bool round_reads(const struct round *round, const pcell_buffer *buffer)
+{
+    for (size_t i = 0; i < round->buffer_count; i++) {
+        const pcell_role role = round->codelet->roles[i];
+        const bool reads = role_is_input(role) || role == PCELL_CPU_INPUT || role == PCELL_MINIMUM;
+        if (reads && overlap(round->bindings[i].buffer, buffer))
+            return true;
+    }
     return false;
 }
 

@@ -41,6 +41,12 @@ struct round {
     int64_t cpu_ended;
 };
 
+/* Checks that there is such a codelet, and that the range can be cut into segments. */
+pcell_status round_check(pcell_code code, pcell_range range);
+
+/* Sets a zeroed round's codelet and range, which have passed that check. */
+void round_open(struct round *round, pcell_code code, pcell_range range);
+
 /* Checks that the bindings suit the codelet and the range, and readies the round to run. */
 pcell_status round_prepare(struct round *round, const void *params, const pcell_binding *bindings);
 
@@ -53,8 +59,9 @@ size_t round_items_before(const struct round *round, size_t segment);
 /* Where a segment's part of a buffer starts. One past the last segment gives the end of all. */
 size_t round_offset(const struct round *round, size_t buffer, size_t segment);
 
-/* Does an output share memory with this buffer? */
+/* Does this buffer share memory with one that the codelet writes, or reads? */
 bool round_writes(const struct round *round, const pcell_buffer *buffer);
+bool round_reads(const struct round *round, const pcell_buffer *buffer);
 
 /* Runs segments on this thread until none is left or, after the first, `deadline` has passed.
  * The caller is worker 0. */

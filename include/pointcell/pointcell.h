@@ -1,7 +1,8 @@
-/* All of pointcell's public API. status.h states the conventions. */
+/* pointcell's public API, but for simd.h, gpu.h and starpu.h. status.h states the conventions. */
 #ifndef POINTCELL_POINTCELL_H
 #define POINTCELL_POINTCELL_H
 
+#include <pointcell/checker.h>
 #include <pointcell/compile.h>
 #include <pointcell/dispatch.h>
 #include <pointcell/features.h>
