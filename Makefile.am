@@ -24,6 +24,7 @@ pkginclude_HEADERS = \
 	include/pointcell/registration.h \
 	include/pointcell/search.h \
 	include/pointcell/simd.h \
+	include/pointcell/starpu.h \
 	include/pointcell/status.h \
 	include/pointcell/vectors.h \
 	include/pointcell/workers.h
@@ -36,7 +37,7 @@ simdinclude_HEADERS = \
 	include/pointcell/simd/lane_masks.h
 
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = pointcell.pc
+pkgconfig_DATA = pointcell.pc pointcell-starpu.pc
 
 # Each folder's fragment adds to these.
 bin_PROGRAMS =

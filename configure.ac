@@ -47,7 +47,7 @@ AS_IF([test "$enable_werror" = yes], [
   AC_SUBST([WERROR], [-Werror])
   AC_SUBST([NVCC_WERROR], ["--Werror all-warnings"])])
 
-AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc])
+AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc pointcell-starpu.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([pointcell $PACKAGE_VERSION

@@ -64,6 +64,8 @@ static starpu_data_handle_t register_vector(const pcell_buffer *buffer)
 
 starpu_data_handle_t buffer_handle(pcell_buffer *buffer)
 {
+    if (buffer->shares_copies)
+        return buffer->acquired;
     pthread_mutex_lock(&mutex);
     starpu_data_handle_t handle = buffer->handle;
     if (!handle) {
@@ -79,7 +81,7 @@ starpu_data_handle_t buffer_handle(pcell_buffer *buffer)
 
 bool buffer_is_on(const pcell_buffer *buffer, unsigned node)
 {
-    starpu_data_handle_t handle = buffer->handle;
+    starpu_data_handle_t handle = buffer->shares_copies ? buffer->acquired : buffer->handle;
     int is_valid = 0;
     if (handle)
         starpu_data_query_status(handle, (int)node, NULL, &is_valid, NULL);
@@ -121,7 +123,7 @@ const void *pcell_buffer_read(const pcell_buffer *buffer)
 
 void *pcell_buffer_write(pcell_buffer *buffer)
 {
-    if (!buffer)
+    if (!buffer || buffer->is_read_only)
         return NULL;
     drop_handle(buffer);
     return buffer->data;
@@ -132,6 +134,8 @@ void pcell_buffer_free(pcell_buffer *buffer)
     if (!buffer)
         return;
     drop_handle(buffer);
+    if (buffer->acquired && !guest_is_forked())
+        starpu_data_release_on_node(buffer->acquired, STARPU_MAIN_RAM);
     if (buffer->owns_data)
         memory_free(buffer->data);
     memory_free(buffer);

@@ -14,6 +14,10 @@ struct pcell_buffer {
     bool owns_data;
     _Atomic(starpu_data_handle_t) handle; /* NULL until a device reads the whole buffer. */
     LIST_ENTRY(pcell_buffer) with_handles;
+
+    starpu_data_handle_t acquired; /* The host program's handle, if `data` is its content. */
+    bool is_read_only;
+    bool shares_copies; /* Devices read through that handle, so we need none of our own. */
 };
 
 /* The buffer's lasting handle. Needs a hold on the engine. */

@@ -30,7 +30,7 @@ static size_t power_of_two_below(size_t bytes)
 /* The caller's own arrays are mostly read once, so only the share's part of them is sent. */
 static bool is_worth_keeping(const struct round *round, const pcell_buffer *buffer)
 {
-    return buffer->owns_data && !round_writes(round, buffer);
+    return (buffer->owns_data || buffer->shares_copies) && !round_writes(round, buffer);
 }
 
 static struct lane buffer_lane(const struct round *round, size_t index)

@@ -83,6 +83,9 @@ static pcell_status check_binding(const struct round *round, size_t index, pcell
     const char *name = round->codelet->name;
     if (role != PCELL_SCRATCH && !binding.buffer)
         return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: buffer %zu is NULL", name, index);
+    if (role_is_output(role) && binding.buffer->is_read_only)
+        return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: buffer %zu was acquired only for reading",
+                    name, index);
     if ((role == PCELL_SCRATCH || role_is_segmented(role)) && binding.bytes == 0)
         return FAIL(PCELL_ERROR_ARGUMENT, "codelet %s: binding %zu needs a size", name, index);
     if (role == PCELL_MINIMUM &&

@@ -101,6 +101,8 @@ static pcell_status submit(struct share *share)
 {
     static struct starpu_codelet codelet = STATION_CODELET(run_on_worker, "pointcell_share");
     struct starpu_task *task = station_task(share->station, &codelet, share);
+    /* Or it would wait behind a writer of the host program's, which waits for our buffer. */
+    task->sequential_consistency = 0;
     if (add_handles(share, task) != PCELL_OK) {
         station_discard(task);
         return PCELL_ERROR_MEMORY;

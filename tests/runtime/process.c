@@ -38,6 +38,23 @@ void assert_child_succeeds(pid_t child)
     ck_assert_msg(status == 0, "a child process ended with wait status %#x", status);
 }
 
+void start_hosts_starpu(int opencl_workers)
+{
+    setenv("STARPU_PERF_MODEL_DIR", scratch_path("models"), 1);
+    setenv("STARPU_SILENT", "1", 1);
+    setenv("STARPU_WORKERS_NOBIND", "1", 1);
+    /* hwloc's plug-ins would look for X displays, and leak. */
+    setenv("HWLOC_COMPONENTS", "-gl,-opencl,-pci", 1);
+    if (opencl_workers > 0)
+        setenv("STARPU_OPENCL_ON_CPUS", "1", 1);
+    struct starpu_conf conf;
+    starpu_conf_init(&conf);
+    conf.ncpus = 1;
+    conf.ncuda = 0;
+    conf.nopencl = opencl_workers;
+    ck_assert_int_eq(starpu_init(&conf), 0);
+}
+
 bool starpu_is_running(void)
 {
     return starpu_is_initialized();

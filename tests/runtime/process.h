@@ -13,6 +13,9 @@ TCase *add_tagged_case(Suite *suite, const char *name, const char *tags);
 pid_t start_child(void (*work)(void));
 void assert_child_succeeds(pid_t child);
 
+/* As a host program would, with one CPU worker. */
+void start_hosts_starpu(int opencl_workers);
+
 bool starpu_is_running(void);
 
 /* The processor time that all threads use while this one sleeps, as a share of one core. */

@@ -3,24 +3,6 @@
 #include "tests/runtime/process.h"
 
 #include <starpu.h>
-#include <stdlib.h>
-
-static void start_hosts_starpu(int opencl_workers)
-{
-    setenv("STARPU_PERF_MODEL_DIR", scratch_path("models"), 1);
-    setenv("STARPU_SILENT", "1", 1);
-    setenv("STARPU_WORKERS_NOBIND", "1", 1);
-    /* hwloc's plug-ins would look for X displays, and leak. */
-    setenv("HWLOC_COMPONENTS", "-gl,-opencl,-pci", 1);
-    if (opencl_workers > 0)
-        setenv("STARPU_OPENCL_ON_CPUS", "1", 1);
-    struct starpu_conf conf;
-    starpu_conf_init(&conf);
-    conf.ncpus = 1;
-    conf.ncuda = 0;
-    conf.nopencl = opencl_workers;
-    ck_assert_int_eq(starpu_init(&conf), 0);
-}
 
 static void blend_in_task(void *buffers[], void *lease)
 {
