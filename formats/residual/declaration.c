@@ -61,21 +61,20 @@ static pcell_status take_size(struct lexer *lexer, unsigned largest, unsigned *s
 }
 
 static pcell_status take_array(struct parser *parser, struct place place, enum role role,
-                               struct name **name)
+                               unsigned largest, struct name **name)
 {
     if (parser->reads_pair)
         return FAIL_AT(&parser->lexer, place, "a text that reads the ICP pair cannot have %s",
                        role_in_words(role));
     TRY(take_new_name(parser, place, role, name));
     parser->is_cost_function = true;
-    const unsigned largest = role == ROLE_BLOCK ? PCELL_MAX_PARAMETERS : PCELL_MAX_INPUTS;
     return take_size(&parser->lexer, largest, &(*name)->size);
 }
 
 pcell_status parse_block(struct parser *parser, struct place place)
 {
     struct name *name = NULL;
-    TRY(take_array(parser, place, ROLE_BLOCK, &name));
+    TRY(take_array(parser, place, ROLE_BLOCK, PCELL_MAX_PARAMETERS, &name));
     name->position = pcell_graph_block(parser->graph, name->size);
     return PCELL_OK;
 }
@@ -83,7 +82,7 @@ pcell_status parse_block(struct parser *parser, struct place place)
 pcell_status parse_input(struct parser *parser, struct place place)
 {
     struct name *name = NULL;
-    TRY(take_array(parser, place, ROLE_INPUT, &name));
+    TRY(take_array(parser, place, ROLE_INPUT, PCELL_MAX_INPUTS, &name));
     name->position = parser->inputs;
     parser->inputs += name->size;
     /* Mentioning the last keeps a batch's rows as long as declared, even if it is never used. */
