@@ -64,22 +64,17 @@ pcell_status pcell_objective_set(pcell_objective *objective, const char *name, d
     return settings_change(&objective->settings, name, value);
 }
 
-static bool reads(const pcell_objective *objective, pcell_pair_part part)
+bool objective_reads(const pcell_objective *objective, pcell_pair_part part)
 {
-    return objective->compiled.description.pair_parts & 1U << part;
+    return objective && (objective->compiled.description.pair_parts & 1U << part) != 0;
 }
 
 pcell_method objective_method(const pcell_objective *objective)
 {
-    if (reads(objective, PCELL_SOURCE_NORMAL))
+    if (objective_reads(objective, PCELL_SOURCE_NORMAL))
         return PCELL_METHOD_GICP;
-    return reads(objective, PCELL_TARGET_NORMAL) ? PCELL_METHOD_PLANE : PCELL_METHOD_POINT;
-}
-
-bool objective_reads_colors(const pcell_objective *objective)
-{
-    return objective &&
-           (reads(objective, PCELL_SOURCE_COLOR) || reads(objective, PCELL_TARGET_COLOR));
+    return objective_reads(objective, PCELL_TARGET_NORMAL) ? PCELL_METHOD_PLANE
+                                                           : PCELL_METHOD_POINT;
 }
 
 struct objective objective_at(const pcell_objective *objective, const double origin[3])
@@ -87,7 +82,8 @@ struct objective objective_at(const pcell_objective *objective, const double ori
     struct step_objective on_cpu = {
         .routine = &objective->compiled.routine,
         .residuals = objective->compiled.description.residuals,
-        .reads_colors = objective_reads_colors(objective),
+        .reads_source_colors = objective_reads(objective, PCELL_SOURCE_COLOR),
+        .reads_target_colors = objective_reads(objective, PCELL_TARGET_COLOR),
         .uniform_count = UNIFORM_SETTINGS + objective->settings.count,
     };
     for (unsigned axis = 0; axis < 3; axis++)

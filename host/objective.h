@@ -12,7 +12,7 @@
 pcell_method objective_method(const pcell_objective *objective);
 
 /* False for NULL. */
-bool objective_reads_colors(const pcell_objective *objective);
+bool objective_reads(const pcell_objective *objective, pcell_pair_part part);
 
 /* For points that are centred on `origin`. */
 struct objective objective_at(const pcell_objective *objective, const double origin[3]);

@@ -105,8 +105,9 @@ pcell_status options_check_shape(const pcell_registration_options *options,
                                  const pcell_registration_options *prepared)
 {
     const bool has_objective = options->objective || prepared->objective;
-    if (has_objective && (options->method != prepared->method ||
-                          options_need_colors(options) != options_need_colors(prepared)))
+    const bool has_same_colors = options_need_colors(options, PCELL_TARGET_COLOR) ==
+                                 options_need_colors(prepared, PCELL_TARGET_COLOR);
+    if (has_objective && (options->method != prepared->method || !has_same_colors))
         return FAIL(PCELL_ERROR_ARGUMENT, "the target was prepared for a method or an objective "
                                           "that reads other normals or colours");
     if (options->method != prepared->method || options->voxel != prepared->voxel ||

@@ -17,11 +17,13 @@ pcell_status options_check_shape(const pcell_registration_options *options,
 /* The scale of the first guess. */
 double options_first_scale(const pcell_registration_options *options);
 
-static inline bool options_need_colors(const pcell_registration_options *options)
+/* `whose` is PCELL_SOURCE_COLOR or PCELL_TARGET_COLOR. */
+static inline bool options_need_colors(const pcell_registration_options *options,
+                                       pcell_pair_part whose)
 {
     return options->method == PCELL_METHOD_COLOR ||
            options->method == PCELL_METHOD_PHOTOGEOMETRIC ||
-           objective_reads_colors(options->objective);
+           objective_reads(options->objective, whose);
 }
 
 #endif

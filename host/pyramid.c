@@ -61,6 +61,12 @@ static double automatic_scale(const struct builder *builder)
     return builder->pyramid->radius / (1 << builder->halvings);
 }
 
+static bool objective_needs_colors(const struct builder *builder)
+{
+    const pcell_pair_part own = builder->target ? PCELL_SOURCE_COLOR : PCELL_TARGET_COLOR;
+    return objective_reads(builder->options->objective, own);
+}
+
 static pcell_status find_centroids(const struct builder *builder, double voxel,
                                    struct centroids *centroids)
 {
@@ -70,7 +76,7 @@ static pcell_status find_centroids(const struct builder *builder, double voxel,
                                     : skew_frame(builder->pyramid->origin, size, builder->slant);
     if (builder->options->method == PCELL_METHOD_COLOR)
         return downsample_shaded(builder->lease, builder->cloud, frame, centroids);
-    if (objective_reads_colors(builder->options->objective))
+    if (objective_needs_colors(builder))
         return downsample_tinted(builder->lease, builder->cloud, frame, centroids);
     return downsample(builder->lease, builder->cloud, frame, centroids);
 }
@@ -154,7 +160,7 @@ static pcell_status add_level(struct builder *builder, double voxel)
     level->spacing = spacing > 0 ? spacing : pyramid->radius / 100;
     if (builder->options->method == PCELL_METHOD_COLOR)
         return add_shading(builder, level);
-    if (objective_reads_colors(builder->options->objective))
+    if (objective_needs_colors(builder))
         TRY(index_add_colors(builder->lease, &level->tree, builder->cloud->rows.view.colors));
     if (!needs_normals(builder))
         return PCELL_OK;

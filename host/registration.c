@@ -168,7 +168,7 @@ static pcell_status register_to(pcell_lease *lease, pcell_points points, const p
     pcell_registration_options options = target->options;
     TRY(read_options(given, &options));
     TRY(options_check_shape(&options, &target->options));
-    if (options_need_colors(&options))
+    if (options_need_colors(&options, PCELL_SOURCE_COLOR))
         TRY(view_check_colors(&points, "source"));
 
     struct cloud source;

@@ -145,4 +145,5 @@ void schedule_use(struct schedule *schedule, const struct objective *objective)
 {
     for (size_t i = 0; i < schedule->count; i++)
         schedule->stages[i].objective = objective;
+    schedule->review.objective = objective;
 }

@@ -45,16 +45,25 @@ static inline const struct stage *schedule_last(const struct schedule *schedule)
     return &schedule->stages[schedule->count - 1];
 }
 
+/* An objective that reads normals stands for the planes, so that the pairs which it leaves out have
+ * no say in judging a pose either. */
+static inline void stage_measure_by(struct stage *stage, enum step_metric metric)
+{
+    if (stage->objective && stage->metric != METRIC_POINT && metric == METRIC_PLANE)
+        return;
+    stage->metric = metric;
+    stage->objective = NULL;
+}
+
 /* The stage with its own weights, and the point-to-plane metric if its target has normals. That is
  * the one to compare poses by: GICP forgives a pair whose normals disagree, and point-to-point sees
  * the sampling. Colour, which includes it, stays. */
 static inline struct stage stage_by_planes(const struct stage *stage)
 {
     struct stage by_planes = *stage;
-    by_planes.objective = NULL;
     by_planes.weighting = (struct weighting){0};
     if (stage->target->normals && stage->metric != METRIC_COLOR) {
-        by_planes.metric = METRIC_PLANE;
+        stage_measure_by(&by_planes, METRIC_PLANE);
         by_planes.freedom.least_evidence = USUAL_LEAST_EVIDENCE;
     }
     return by_planes;
@@ -74,7 +83,7 @@ enum step_metric metric_of_method(pcell_method method);
 void schedule_plan(const struct pyramid *source, const struct pyramid *target,
                    const pcell_registration_options *options, struct schedule *schedule);
 
-/* Gives every stage but the review an objective, which must outlive them. */
+/* Gives every stage an objective, which must outlive them. */
 void schedule_use(struct schedule *schedule, const struct objective *objective);
 
 /* Of the radius. A global start is close, and a wider reach would only drag it away. */

@@ -29,7 +29,7 @@ bool may_slide(const struct solution *solution)
 
 static pcell_status measure(struct push *push, enum step_metric metric)
 {
-    push->stage.metric = metric;
+    stage_measure_by(&push->stage, metric);
     TRY(fit_evaluate(push->fitter, &push->stage, &push->rest));
     return fit_evaluate(push->fitter, &push->stage, &push->pushed);
 }
@@ -73,7 +73,7 @@ static pcell_status resists_both_ways(const struct fitter *fitter, const struct 
     struct basis held = {0};
     basis_add(&held, direction, 1);
     struct push push = {.fitter = fitter, .stage = stage_holding(stage, &held), .rest = *rest};
-    push.stage.metric = METRIC_PLANE;
+    stage_measure_by(&push.stage, METRIC_PLANE);
 
     *resists = true;
     for (int sign = 1; sign >= -1 && *resists; sign -= 2) {

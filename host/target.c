@@ -55,7 +55,7 @@ static pcell_status copy_points(pcell_points *points, pcell_target *target)
     TRY(pack(&points->data, &points->stride, points->count, view_row_bytes(points->type),
              &target->copied_points));
     pcell_colors *colors = &points->colors;
-    if (!options_need_colors(&target->options)) {
+    if (!options_need_colors(&target->options, PCELL_TARGET_COLOR)) {
         colors->data = NULL;
         return PCELL_OK;
     }
@@ -66,7 +66,7 @@ static pcell_status copy_points(pcell_points *points, pcell_target *target)
 
 pcell_status target_borrow(pcell_lease *lease, pcell_points points, pcell_target *target)
 {
-    if (options_need_colors(&target->options))
+    if (options_need_colors(&target->options, PCELL_TARGET_COLOR))
         TRY(view_check_colors(&points, "target"));
     TRY(cloud_survey(lease, points, "target", &target->cloud));
     if (target->options.method != PCELL_METHOD_PHOTOGEOMETRIC || target->cloud.count < LEAST_POINTS)

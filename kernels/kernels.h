@@ -188,7 +188,8 @@ typedef void shades_kernel(const struct tree *tree, const float *brightness, siz
 struct step_objective {
     const struct routine *routine;
     uint32_t residuals;
-    bool reads_colors;
+    bool reads_source_colors;
+    bool reads_target_colors;
     uint32_t uniform_count;
     float uniforms[MOST_UNIFORMS];
 };

@@ -30,18 +30,20 @@ static inline void lay_out_geometry(const struct step_settings *settings,
     }
 }
 
-static inline void lay_out_colors(const struct step_clouds *clouds, const struct pairing *pairing,
-                                  size_t places, plane *inputs)
+static inline void lay_out_colors(const struct color_block *colors, size_t places, plane *channels)
+{
+    for (size_t i = 0; i < places; i += LANES)
+        store_in_planes(channels, i, vec3_load(colors[i / BLOCK].channels, i % BLOCK));
+}
+
+static inline void gather_colors(const struct color_block *colors, const int32_t *slots,
+                                 size_t places, plane *channels)
 {
     for (size_t i = 0; i < places; i++) {
-        const size_t slot = pairing->batch.slot[i] == NO_SLOT ? 0 : (size_t)pairing->batch.slot[i];
-        const struct color_block *own = &clouds->source_colors[i / BLOCK];
-        const struct color_block *other = &clouds->target_colors[slot / BLOCK];
+        const size_t slot = slots[i] == NO_SLOT ? 0 : (size_t)slots[i];
         UNROLL
-        for (int channel = 0; channel < 3; channel++) {
-            inputs[INPUT_SOURCE_COLOR + channel][i] = own->channels[channel][i % BLOCK];
-            inputs[INPUT_TARGET_COLOR + channel][i] = other->channels[channel][slot % BLOCK];
-        }
+        for (int channel = 0; channel < 3; channel++)
+            channels[channel][i] = colors[slot / BLOCK].channels[channel][slot % BLOCK];
     }
 }
 
@@ -67,8 +69,11 @@ static inline struct outputs run_objective(const struct step_settings *settings,
 
     lay_out_geometry(settings, clouds, pairing, places, parameters, inputs);
     lay_out_uniforms(objective, places, inputs);
-    if (objective->reads_colors)
-        lay_out_colors(clouds, pairing, places, inputs);
+    if (objective->reads_source_colors)
+        lay_out_colors(clouds->source_colors, places, inputs + INPUT_SOURCE_COLOR);
+    if (objective->reads_target_colors)
+        gather_colors(clouds->target_colors, pairing->batch.slot, places,
+                      inputs + INPUT_TARGET_COLOR);
     const struct planes planes = {places, BATCH, inputs, parameters, residuals, rows};
     KERNEL(routine_floats)(objective->routine, &planes, registers);
     return (struct outputs){planes.residuals, planes.jacobians, objective->residuals, BATCH};

@@ -44,6 +44,7 @@ INLINE struct row row_where(vmask mask, struct row row)
 struct misfit {
     vmask counts;
     vfloat squared; /* 0 where it does not. */
+    vmask pulls;    /* Some derivative is not 0. */
 };
 
 INLINE struct misfit misfit_of(const struct outputs *outputs, vmask paired)
@@ -56,7 +57,7 @@ INLINE struct misfit misfit_of(const struct outputs *outputs, vmask paired)
         slopes += squared_length(row.turn) + squared_length(row.shift) + row.growth * row.growth;
     }
     const vmask counts = paired & vless(squared + slopes, vsplat(LARGEST_SQUARE));
-    return (struct misfit){counts, vselect(counts, squared, vsplat(0))};
+    return (struct misfit){counts, vselect(counts, squared, vsplat(0)), vless(vsplat(0), slopes)};
 }
 
 /* A GPU's thread adds up its pair's rows before they join the others, so this does too. */
@@ -85,7 +86,7 @@ INLINE void add_objective(vfloat *sums, const struct pair *pair, vmask paired,
     const struct misfit misfit = misfit_of(outputs, paired);
     const vfloat weight = vselect(misfit.counts, weight_of(settings, misfit.squared), vsplat(0));
     add_rows(sums, outputs, misfit.counts, weight, settings);
-    add_evidence(sums, pair, weight, settings, METRIC_PLANE);
+    add_evidence(sums, pair, vselect(misfit.pulls, weight, vsplat(0)), settings, METRIC_PLANE);
     add_tallies(sums, pair, paired, weight, misfit.squared);
     sums[SUM_UNDEFINED] += vselect(misfit.counts, vsplat(0), vselect(paired, vsplat(1), vsplat(0)));
 }
