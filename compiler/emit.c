@@ -122,6 +122,8 @@ pcell_status pcell_graph_emit(const pcell_graph *graph, pcell_language language,
     if (!is_step)
         print_sizes(&file, graph);
     text_add(&file, " */\n");
+    if (language == PCELL_LANGUAGE_CUDA)
+        text_add(&file, "#pragma nv_diag_suppress 177 /* Not every function below is used. */\n\n");
     if (language >= PCELL_LANGUAGE_OPENCL)
         text_print(&file, "%s\n", gpu_text);
     source_print(&file, &program, frame, name);
