@@ -13,7 +13,7 @@ enum { FEW_PAIRS = 30, FEW_INLIERS = 12 };
 /* A plane leaves two shifts and a turn open. */
 enum { WEAK_IN_A_PLANE = 3 };
 
-static const struct {
+static const struct explanation {
     const char *words;
     const char *advice;
 } outcomes[] = {
@@ -40,13 +40,24 @@ static bool may_be_two_dimensional(const struct register_report *report)
            report->result.weak_direction_count >= WEAK_IN_A_PLANE;
 }
 
+static const struct explanation *explain(const pcell_registration *result)
+{
+    static const struct explanation nowhere_defined = {
+        "not converged: the residual or its derivative is not finite at any pair",
+        "Look for a division by zero, or a root or logarithm of a number that is not positive."};
+    if (result->outcome == PCELL_NO_CORRESPONDENCES && result->undefined_pairs > 0)
+        return &nowhere_defined;
+    return &outcomes[result->outcome];
+}
+
 static void print_outcome(FILE *stream, const struct register_report *report)
 {
     const pcell_registration *result = &report->result;
-    fprintf(stream, "Status:    %s (%s, %u iteration%s)\n", outcomes[result->outcome].words,
+    const struct explanation *explanation = explain(result);
+    fprintf(stream, "Status:    %s (%s, %u iteration%s)\n", explanation->words,
             method_word(report->options), result->iterations, result->iterations == 1 ? "" : "s");
-    if (outcomes[result->outcome].advice)
-        fprintf(stream, "           %s\n", outcomes[result->outcome].advice);
+    if (explanation->advice)
+        fprintf(stream, "           %s\n", explanation->advice);
     if (may_be_two_dimensional(report))
         fputs("           If these are 2-D scans, use --method point.\n", stream);
 }
@@ -174,10 +185,11 @@ void warn_about_residual(const struct register_report *report)
     const pcell_compiled *compiled = pcell_objective_describe(report->options->objective);
     if (compiled->why_not_compiled[0])
         warn_user("the residual was interpreted, which is slower: %s", compiled->why_not_compiled);
-    if (report->result.undefined_pairs > 0)
+    const size_t undefined = report->result.undefined_pairs;
+    if (undefined > 0)
         warn_user("%zu of %zu pairs were left out, since a residual or its derivative is not "
                   "finite there",
-                  report->result.undefined_pairs, report->result.correspondences);
+                  undefined, undefined + report->result.correspondences);
 }
 
 void register_report_print(FILE *stream, const struct register_report *report)

@@ -179,7 +179,11 @@ END_TEST
 START_TEST(a_residual_that_is_never_defined_is_no_success)
 {
     const char *residual = save_text("a.residual", "residual sqrt(-1 - norm(p - q))");
-    assert_status(run_with(save_plain_room(), residual, "--engine=interpreter"), 1);
+    const char *scan = save_text("scan.xyz", "1 1 2\n5 1 2\n1 4 2\n4 5 3\n");
+    const struct run *run = RUN("register", scan, scan, "--residual", residual);
+    assert_status(run, 1);
+    assert_contains(run->output, "not finite at any pair");
+    assert_contains(run->errors, "4 of 4 pairs were left out");
 }
 END_TEST
 
@@ -191,12 +195,11 @@ START_TEST(a_residual_overrides_a_method_with_a_warning)
 }
 END_TEST
 
-/* With an empty cache and an empty path, there is no compiler to be found. */
+/* The cache must be empty too, or it might hold what the compiler made before. */
 static void hide_compiler(void)
 {
     setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
-    setenv("PATH", scratch_path("nothing"), 1);
-    unsetenv("CC");
+    setenv("POINTCELL_CC", scratch_path("missing"), 1);
 }
 
 START_TEST(a_missing_compiler_is_never_silent)
@@ -216,8 +219,8 @@ END_TEST
 static const struct refusal refusals[] = {
     {"param gain = 1\nresidual dot(p - q, n)", "a.residual:2:21: 'n' has not been given a value"},
     {"residual p - q", "a.residual: there is no setting named gain"},
-    {"param gain = 1\nresidual q", "a.residual: "},
-    {"param gain = 1\nblock x\nresidual x", "a.residual: "},
+    {"param gain = 1\nresidual q", "a.residual: no residual changes with p or np"},
+    {"param gain = 1\nblock x\nresidual x", "a.residual: an objective must read a pair"},
     {"param gain = 1\nresidual cp.x * (p - q)", "source.ply has no colours or intensities"},
     {"param gain = 1\nresidual cq.x * (p - q)", "target.ply has no colours or intensities"},
 };
