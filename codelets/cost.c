@@ -35,23 +35,10 @@ static int planes_on_cpu(pcell_segment *segment)
     return 0;
 }
 
-static void rows_to_planes(const double *rows, size_t count, size_t width, double *planes)
-{
-    for (size_t row = 0; row < count; row++)
-        for (size_t i = 0; i < width; i++)
-            planes[i * TILE + row] = rows[row * width + i];
-}
-
-static void planes_to_rows(const double *planes, size_t count, size_t width, double *rows)
-{
-    for (size_t row = 0; row < count; row++)
-        for (size_t i = 0; i < width; i++)
-            rows[row * width + i] = planes[i * TILE + row];
-}
-
 static int rows_on_cpu(pcell_segment *segment)
 {
     const struct job *job = segment->buffers[JOB];
+    const struct kernels *kernels = kernels_for(segment->isa);
     const size_t *widths = job->widths;
     double *tiles[ARRAYS + 1] = {segment->buffers[SCRATCH]};
     for (size_t i = 0; i < ARRAYS; i++)
@@ -62,13 +49,15 @@ static int rows_on_cpu(pcell_segment *segment)
         double *jacobians = widths[JACOBIANS] > 0 ? tiles[JACOBIANS] : NULL;
         const struct planes tile = {
             count, TILE, tiles[INPUTS], tiles[PARAMETERS], tiles[RESIDUALS], jacobians};
-        for (size_t i = INPUTS; i <= PARAMETERS; i++)
-            rows_to_planes(from_item(segment->buffers[i], first * widths[i]), count, widths[i],
-                           tiles[i]);
-        kernels_for(segment->isa)->routine_doubles(job->routine, &tile, tiles[ARRAYS]);
-        for (size_t i = RESIDUALS; i <= JACOBIANS; i++)
-            planes_to_rows(tiles[i], count, widths[i],
-                           from_item(segment->buffers[i], first * widths[i]));
+        for (size_t i = INPUTS; i <= PARAMETERS; i++) {
+            const double *rows = from_item(segment->buffers[i], first * widths[i]);
+            kernels->transpose(rows, widths[i], count, widths[i], tiles[i], TILE);
+        }
+        kernels->routine_doubles(job->routine, &tile, tiles[ARRAYS]);
+        for (size_t i = RESIDUALS; i <= JACOBIANS; i++) {
+            double *rows = from_item(segment->buffers[i], first * widths[i]);
+            kernels->transpose(tiles[i], TILE, widths[i], count, rows, widths[i]);
+        }
     }
     return 0;
 }

@@ -230,6 +230,10 @@ typedef void pairs_kernel(const struct step_settings *settings, const struct ste
 
 /* ---- The table ---- */
 
+/* Column i of `from` becomes row i of `to`. A stride leads from one row to the next. */
+typedef void transpose_kernel(const double *from, size_t from_stride, size_t rows, size_t columns,
+                              double *to, size_t to_stride);
+
 struct kernels {
     transform_kernel *transform;
     survey_kernel *survey;
@@ -252,6 +256,7 @@ struct kernels {
     scan_kernel *scan;
     scan_kernel *scan_bits;
     routine_kernel *routine_doubles;
+    transpose_kernel *transpose;
 };
 
 extern const struct kernels kernels_generic, kernels_avx2, kernels_avx512;

@@ -22,4 +22,5 @@ const struct kernels KERNEL(kernels) = {
     .scan = KERNEL(scan),
     .scan_bits = KERNEL(scan_bits),
     .routine_doubles = KERNEL(routine_doubles),
+    .transpose = KERNEL(transpose),
 };

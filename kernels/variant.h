@@ -24,5 +24,6 @@ inspect_kernel KERNEL(inspect);
 pack_kernel KERNEL(pack);
 scan_kernel KERNEL(scan), KERNEL(scan_bits);
 routine_kernel KERNEL(routine_floats), KERNEL(routine_doubles);
+transpose_kernel KERNEL(transpose);
 
 #endif
