@@ -2,7 +2,7 @@
 #include "tests/common/harness.h"
 #include "tests/compat/cv/results.h"
 
-#include <opencv2/core/core_c.h>
+#include <opencv/cv.h>
 
 #include <dlfcn.h>
 #include <unistd.h>
