@@ -3,6 +3,7 @@
 #include "host/challenger.h"
 #include "host/objective.h"
 #include "host/review.h"
+#include "host/steepness.h"
 #include "host/weak.h"
 #include "support/error.h"
 
@@ -31,9 +32,10 @@ static pcell_status run_stages(struct fitter *fitter, const struct schedule *sch
     return fit->outcome == PCELL_ITERATION_LIMIT ? fit_improve(fitter, last, fit) : PCELL_OK;
 }
 
-static pcell_status run_schedule(struct fitter *fitter, const struct schedule *schedule,
-                                 struct fit *fit)
+static pcell_status run_schedule(struct fitter *fitter, struct schedule *schedule, struct fit *fit)
 {
+    if (schedule_last(schedule)->objective)
+        TRY(steepness_measure(fitter, &fit->pose, schedule));
     TRY(run_stages(fitter, schedule, fit));
 
     /* What is reported describes the pose returned, not the one before the last step. */

@@ -20,6 +20,7 @@ struct stage {
     const struct tree_buffers *target;
     enum step_metric metric;
     const struct objective *objective; /* Unless it is NULL, its residuals replace the metric's. */
+    double steepness; /* How many times a length those residuals are, or 0 if they are one. */
     struct freedom freedom;
     double spacing; /* Of the target's points. */
     bool holds_scale;
@@ -43,6 +44,12 @@ struct schedule {
 static inline const struct stage *schedule_last(const struct schedule *schedule)
 {
     return &schedule->stages[schedule->count - 1];
+}
+
+/* The residual of a pair that is this far off. */
+static inline double stage_residual_at(const struct stage *stage, double length)
+{
+    return stage->objective && stage->steepness > 0 ? stage->steepness * length : length;
 }
 
 /* An objective that reads normals stands for the planes, so that the pairs which it leaves out have

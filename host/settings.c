@@ -63,7 +63,7 @@ struct step_settings settings_for(const struct stage *stage, const struct pose *
     struct step_settings settings = {
         .inverse_pose_scale = estimates_scale ? 1 : 0,
         .max_squared_distance = saturate(stage->max_distance * stage->max_distance),
-        .inverse_squared_scale = inverse_square(stage->robust_scale),
+        .inverse_squared_scale = inverse_square(stage_residual_at(stage, stage->robust_scale)),
         .normal_variance = (float)stage->normal_variance,
         .color_weight = saturate(stage->shading.weight),
         .color_trust = saturate(stage->shading.trust),
@@ -122,17 +122,18 @@ pcell_status settings_weigh(pcell_lease *lease, const struct stage *stage,
     if (needs_scale || weighting->trim > 0)
         TRY(find_quantiles(lease, stage, settings, &quantiles));
 
-    const double least_deviation = LEAST_DEVIATION * stage->spacing;
+    const double least_deviation = stage_residual_at(stage, LEAST_DEVIATION * stage->spacing);
+    const double least_scale = stage_residual_at(stage, weighting->least_scale);
     if (weighting->kernel != PCELL_ROBUST_DEFAULT || weighting->scale > 0) {
         const double deviation = MAX(sqrt(quantiles.median / MEDIAN_SQUARE), least_deviation);
         const double scale = needs_scale ? width * deviation : weighting->scale;
         settings->weight = kernels[weighting->kernel].weight;
-        settings->inverse_squared_scale = inverse_square(MAX(scale, weighting->least_scale));
+        settings->inverse_squared_scale = inverse_square(MAX(scale, least_scale));
     }
     if (weighting->trim > 0) {
         /* Rounding must not trim the last residual that is to be kept. */
         const double cut = MAX(sqrt(quantiles.last_kept) * (1 + FLT_EPSILON), least_deviation);
-        settings->inverse_squared_cut = inverse_square(MAX(cut, weighting->least_scale));
+        settings->inverse_squared_cut = inverse_square(MAX(cut, least_scale));
     }
     return PCELL_OK;
 }

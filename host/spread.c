@@ -63,7 +63,7 @@ static void choose_push(const struct finding *finding, double push[MOTIONS])
             push[j] += amount * firm->vectors[i][j];
     }
 
-    const double least = LEAST_PUSH * finding->stage->spacing;
+    const double least = stage_residual_at(finding->stage, LEAST_PUSH * finding->stage->spacing);
     const double wanted =
         PUSH_SHARE * finding->sums[SUM_RESIDUAL2] + least * least * finding->sums[SUM_WEIGHT];
     const double added = matrix7_product(&hessian, push, push);

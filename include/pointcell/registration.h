@@ -98,8 +98,8 @@ typedef struct pcell_registration_options {
     unsigned representatives; /* Of the Random Ball Cover. Default: 256. */
     bool is_one_shot;         /* Searches only the nearest representative's list: approximate. */
 
-    /* The caller's own residuals, in place of `method`; or NULL. They count as lengths. It must
-     * outlive a target that is prepared with it. */
+    /* The caller's own residuals, in place of `method`; or NULL. It must outlive a target that is
+     * prepared with it. */
     const pcell_objective *objective;
 } pcell_registration_options;
 

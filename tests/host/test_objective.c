@@ -111,6 +111,19 @@ START_TEST(three_residuals_give_point_to_point)
     ck_assert_double_eq_tol(result.covariance[0][0] / expected.covariance[0][0], 1, 0.2);
 }
 
+START_TEST(a_residual_may_be_divided_by_its_noise)
+{
+    pcell_registration_options plain = minimising(PLANE);
+    pcell_registration_options divided = minimising("residual dot(p - q, nq) / 0.0001");
+    vary(&plain, _i);
+    vary(&divided, _i);
+    const pcell_registration expected = registered(source, target, plain);
+    const pcell_registration result = registered(source, target, divided);
+    ck_assert_int_eq(result.outcome, expected.outcome);
+    ck_assert_double_lt(disagreement(source, result.transform, expected.transform), 1e-4);
+    ck_assert_double_eq_tol(result.covariance[0][0] / expected.covariance[0][0], 1, 0.05);
+}
+
 /* Only the derivative by np can turn the source here. */
 START_TEST(a_source_normal_turns_with_the_pose)
 {
@@ -275,6 +288,7 @@ Suite *test_suite(void)
     TCase *tests = add_scene_case(suite, "objective");
     tcase_add_loop_test(tests, a_written_plane_has_the_bits_of_the_built_in_one, 0, 4);
     tcase_add_test(tests, three_residuals_give_point_to_point);
+    tcase_add_loop_test(tests, a_residual_may_be_divided_by_its_noise, 0, 3);
     tcase_add_test(tests, a_source_normal_turns_with_the_pose);
     tcase_add_test(tests, map_coordinates_lose_nothing);
     tcase_add_test(tests, a_point_is_in_the_callers_frame);
