@@ -14,7 +14,7 @@
 static bool is_keyword(const char *name)
 {
     static const char keywords[] =
-        " auto bool break case char class const constant continue default delete do double else"
+        " asm auto bool break case char class const constant continue default delete do double else"
         " enum extern false float for global goto half if inline int kernel local long main new"
         " operator private register restrict return short signed size_t sizeof static struct"
         " switch template this true typedef union unsigned void volatile while ";
@@ -72,7 +72,7 @@ static const char *const calls[] = {
 };
 
 static const char *const advice[] = {
-    [PCELL_LANGUAGE_C] = "Compile it with GCC or Clang, and -fno-math-errno for speed.",
+    [PCELL_LANGUAGE_C] = "Compile it with GCC or Clang: -O2 -fno-math-errno.",
     [PCELL_LANGUAGE_SIMD] = "Compile it with GCC or Clang: -O2 -march=native -fno-math-errno.",
     [PCELL_LANGUAGE_OPENCL] = "Build it with -cl-fp32-correctly-rounded-divide-sqrt.",
     [PCELL_LANGUAGE_CUDA] = "Compile it with nvcc --fmad=false.",

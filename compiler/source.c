@@ -39,8 +39,8 @@ static void print_for_planes(struct text *text, const struct program *program)
 {
     text_add(text,
              "static __attribute__((noinline)) void lane_evaluate(size_t stride,\n"
-             "    const lane_scalar *restrict inputs, const lane_scalar *restrict parameters,\n"
-             "    lane_scalar *restrict residuals, lane_scalar *restrict jacobians)\n");
+             "    const lane_scalar *__restrict inputs, const lane_scalar *__restrict parameters,\n"
+             "    lane_scalar *__restrict residuals, lane_scalar *__restrict jacobians)\n");
     print_body(text, program, ARRAYS_IN_PLANES);
 }
 

@@ -134,6 +134,14 @@ START_TEST(simd_gives_the_same_bits)
     assert_same_results(actual, trial.expected, "SIMD");
 }
 
+/* As in a program that uses Ceres. */
+START_TEST(c_compiles_as_cpp)
+{
+    begin(EVERY_OPERATION, (pcell_language)_i);
+    RUN_TOOL("c++", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
+             scratch_file("emitted.cpp", trial.text));
+}
+
 START_TEST(opencl_gives_the_same_bits)
 {
     if (!has_devices(PCELL_DEVICE_OPENCL))
@@ -205,7 +213,7 @@ START_TEST(the_name_must_be_a_free_identifier)
     const char *const malformed[] = {"", "2nd", "two words", "f()", "é", too_long};
     for (int i = 0; i < COUNT_OF(malformed); i++)
         assert_emit_refuses(PCELL_LANGUAGE_C, malformed[i], "C identifier");
-    const char *const taken[] = {"auto", "double", "while", "kernel", "lanes", "lane_sin"};
+    const char *const taken[] = {"asm", "double", "while", "kernel", "lanes", "lane_sin"};
     for (int i = 0; i < COUNT_OF(taken); i++)
         assert_emit_refuses(PCELL_LANGUAGE_C, taken[i], "reserved");
 }
@@ -237,6 +245,7 @@ Suite *test_suite(void)
     TCase *cpu = add_trials(suite, "cpu");
     tcase_add_loop_test(cpu, c_gives_the_same_bits, 0, COUNT_OF(builds));
     tcase_add_loop_test(cpu, simd_gives_the_same_bits, 0, COUNT_OF(builds));
+    tcase_add_loop_test(cpu, c_compiles_as_cpp, PCELL_LANGUAGE_C, PCELL_LANGUAGE_SIMD + 1);
 
     TCase *opencl = add_trials(suite, "opencl");
     tcase_set_tags(opencl, "opencl");
