@@ -56,6 +56,24 @@ static const struct {
     {"else", parse_else},   {"end", parse_end},     {"residual", parse_residual},
 };
 
+static pcell_status refuse_statement(const struct parser *parser, struct token first)
+{
+    const struct lexer *lexer = &parser->lexer;
+    const struct excerpt name = span_excerpt(first.text);
+    if (token_is(lexer->token, "."))
+        return FAIL_AT(lexer, lexer->token.place,
+                       "a vector is assigned whole: write %s = vector(x, y, z)", name.text);
+    if (span_is_among(lexer->token.text, "+ - * /") && span_starts_with(lexer->rest, "=")) {
+        const char symbol = lexer->token.text.start[0];
+        return FAIL_AT(lexer, lexer->token.place, "there is no '%c=': write %s = %s %c ...", symbol,
+                       name.text, name.text, symbol);
+    }
+    return FAIL_AT(lexer, first.place,
+                   "'%s' has no '=' after it, and is none of param, block, input, if, else, end "
+                   "and residual",
+                   name.text);
+}
+
 static pcell_status parse_statement(struct parser *parser)
 {
     const struct token first = parser->lexer.token;
@@ -68,10 +86,7 @@ static pcell_status parse_statement(struct parser *parser)
         if (token_is(first, statements[i].keyword))
             return statements[i].parse(parser, first.place);
     }
-    return FAIL_AT(&parser->lexer, first.place,
-                   "'%s' has no '=' after it, and is none of param, block, input, if, else, end "
-                   "and residual",
-                   span_excerpt(first.text).text);
+    return refuse_statement(parser, first);
 }
 
 static pcell_status parse_line(struct parser *parser)

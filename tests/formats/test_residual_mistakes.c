@@ -41,6 +41,8 @@ static const struct refusal mistakes[] = {
     {"d = p.x\n", "text:2:1: the text ends without a 'residual' line"},
     {"3 = a", "text:1:1: expected a name or a keyword, not '3'"},
     {"Residual p.x", "text:1:1: 'Residual' has no '=' after it"},
+    {"r = 1\nr *= 2", "text:2:3: there is no '*=': write r = r * ..."},
+    {"v = p\nv.z = 0", "text:2:2: a vector is assigned whole"},
     {"residual", "text:1:9: expected a value, but the text ends"},
     {"residual p.x p.y", "text:1:14: expected the end of the line, not 'p'"},
     {"residual p.x < 0", "text:1:1: a residual is a number or a vector, not a truth"},
