@@ -13,27 +13,53 @@ static bool is_coordinate(const struct node *node)
     return (node->opcode == OP_PARAMETER || node->opcode == OP_INPUT) && node->index < 3;
 }
 
-static node_id centred(struct formula *formula, const struct node *coordinate)
+static bool share_origin(struct centred a, struct centred b)
 {
-    return formula_source(formula, coordinate->opcode, coordinate->index);
+    return a.origins == b.origins && a.axis == b.axis;
 }
 
-node_id objective_replace(struct formula *formula, const pcell_graph *graph,
-                          const struct node *node)
+static struct centred centred_sum(struct formula *formula, struct centred a, struct centred b)
 {
-    if (is_coordinate(node)) {
-        const node_id offset = centred(formula, node);
-        const uint32_t origin = INPUT_UNIFORMS + UNIFORM_ORIGIN + node->index;
-        return sum(formula, offset, formula_source(formula, OP_INPUT, origin));
-    }
-    /* The origin cancels in p - q. In map coordinates, adding it would round away the answer. */
-    const struct node *a = &graph->nodes.at[node->operands[0]];
-    const struct node *b = &graph->nodes.at[node->operands[1]];
-    if (node->opcode != OP_SUBTRACT || !is_coordinate(a) || !is_coordinate(b) ||
-        a->index != b->index)
-        return 0;
-    const node_id minuend = centred(formula, a);
-    return difference(formula, minuend, centred(formula, b));
+    const int origins = a.origins + b.origins;
+    if (a.origins != 0 && b.origins != 0 && (a.axis != b.axis || origins != 0))
+        return (struct centred){0};
+    return (struct centred){sum(formula, a.value, b.value), origins,
+                            a.origins != 0 ? a.axis : b.axis};
+}
+
+static struct centred centred_negative(struct formula *formula, struct centred a)
+{
+    return (struct centred){negative(formula, a.value), -a.origins, a.axis};
+}
+
+struct centred objective_centre(struct formula *formula, const struct node *node,
+                                const struct centred *earlier)
+{
+    if (is_coordinate(node))
+        return (struct centred){formula_source(formula, node->opcode, node->index), 1, node->index};
+    const struct centred a = earlier[node->operands[0]];
+    const struct centred b = earlier[node->operands[1]];
+    const struct centred c = earlier[node->operands[2]];
+    if (a.origins == 0 && b.origins == 0)
+        return (struct centred){0};
+    if (node->opcode == OP_NEGATE)
+        return centred_negative(formula, a);
+    if (node->opcode == OP_ADD)
+        return centred_sum(formula, a, b);
+    if (node->opcode == OP_SUBTRACT)
+        return centred_sum(formula, a, centred_negative(formula, b));
+    if (node->opcode == OP_SELECT && share_origin(b, c))
+        return (struct centred){choice(formula, a.value, b.value, c.value), b.origins, b.axis};
+    return (struct centred){0};
+}
+
+node_id objective_uncentre(struct formula *formula, struct centred centred)
+{
+    if (centred.origins == 0)
+        return centred.value;
+    const uint32_t input = INPUT_UNIFORMS + UNIFORM_ORIGIN + centred.axis;
+    const node_id origin = formula_source(formula, OP_INPUT, input);
+    return binary(formula, centred.value, centred.origins > 0 ? OP_ADD : OP_SUBTRACT, origin);
 }
 
 node_id objective_setting(struct formula *formula, unsigned setting)

@@ -5,10 +5,20 @@
 #include "compiler/formula.h"
 #include "kernels/objective_layout.h"
 
-/* The graph sees the caller's coordinates, and the kernels have centred ones. Gives what stands for
- * a node of the graph that reads them, or 0 for any other. */
-node_id objective_replace(struct formula *formula, const pcell_graph *graph,
-                          const struct node *node);
+/* A number as `value`, plus `origins` times the clouds' origin along `axis`. In map coordinates,
+ * adding the origin rounds away the answer, so that waits until it can no longer cancel. */
+struct centred {
+    node_id value;
+    int origins; /* -1, 0 or 1. */
+    unsigned axis;
+};
+
+/* For a coordinate of p or q, and for sums of and choices between those. Otherwise the value is 0.
+ * `earlier` has each earlier node of the graph. */
+struct centred objective_centre(struct formula *formula, const struct node *node,
+                                const struct centred *earlier);
+
+node_id objective_uncentre(struct formula *formula, struct centred centred);
 
 node_id objective_setting(struct formula *formula, unsigned setting);
 

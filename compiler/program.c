@@ -4,18 +4,25 @@
 #include "compiler/gradient.h"
 #include "compiler/graph.h"
 #include "compiler/objective.h"
+#include "compiler/operations.h"
 #include "compiler/pruning.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
 
-/* `copies` has the formula's node for each earlier one of the graph. */
-static node_id copy_node(struct formula *formula, const pcell_graph *graph, enum program_kind kind,
-                         const struct node *node, const node_id *copies)
+static node_id copy_operation(struct formula *formula, const struct node *node,
+                              const struct centred *copies)
 {
-    const node_id replaced = kind == PROGRAM_COST ? 0 : objective_replace(formula, graph, node);
-    if (replaced)
-        return replaced;
+    node_id operands[MOST_OPERANDS];
+    for (unsigned i = 0; i < MOST_OPERANDS; i++)
+        operands[i] = objective_uncentre(formula, copies[node->operands[i]]);
+    return operate(formula, node->opcode, operands[0], operands[1], operands[2]);
+}
+
+/* `copies` has each earlier node of the graph, as the formula has it. */
+static node_id copy_node(struct formula *formula, const pcell_graph *graph, enum program_kind kind,
+                         const struct node *node, const struct centred *copies)
+{
     switch (node->opcode) {
     case OP_VARIABLE:
         return 0;
@@ -29,21 +36,25 @@ static node_id copy_node(struct formula *formula, const pcell_graph *graph, enum
     case OP_PARAMETER:
         return formula_source(formula, node->opcode, node->index);
     default:
-        return operate(formula, node->opcode, copies[node->operands[0]], copies[node->operands[1]],
-                       copies[node->operands[2]]);
+        return copy_operation(formula, node, copies);
     }
 }
 
 static pcell_status add_residuals(struct formula *formula, const pcell_graph *graph,
                                   enum program_kind kind, node_id *residuals)
 {
-    node_id *copies = memory_zeroed(graph->nodes.count, sizeof *copies);
+    struct centred *copies = memory_zeroed(graph->nodes.count, sizeof *copies);
     if (!copies)
         return PCELL_ERROR_MEMORY;
-    for (node_id id = 1; id < graph->nodes.count; id++)
-        copies[id] = copy_node(formula, graph, kind, &graph->nodes.at[id], copies);
+    for (node_id id = 1; id < graph->nodes.count; id++) {
+        const struct node *node = &graph->nodes.at[id];
+        if (kind != PROGRAM_COST)
+            copies[id] = objective_centre(formula, node, copies);
+        if (copies[id].value == 0)
+            copies[id].value = copy_node(formula, graph, kind, node, copies);
+    }
     for (unsigned i = 0; i < graph->signature.residuals; i++) {
-        residuals[i] = copies[graph->values[i]];
+        residuals[i] = objective_uncentre(formula, copies[graph->values[i]]);
         formula_output(formula, OP_RESIDUAL, i, residuals[i]);
     }
     memory_free(copies);

@@ -136,10 +136,17 @@ START_TEST(a_source_normal_turns_with_the_pose)
             ck_assert_double_eq_tol(result.transform.m[row][column], truth.m[row][column], 0.003);
 }
 
+static const char *const offsets[] = {
+    EVERYTHING,
+    "residual dot(-q + p, nq)",
+    "residual dot(p + vector(0, 0.01, 0) - q, nq)",
+    "aim = q\nif q.z > -1000\n aim = q - vector(0, 0.01, 0)\nend\nresidual dot(p - aim, nq)",
+};
+
 START_TEST(map_coordinates_lose_nothing)
 {
     const pcell_transform far = shift_by(500000, 5400000, 300);
-    const pcell_registration_options options = minimising(EVERYTHING);
+    const pcell_registration_options options = minimising(offsets[_i]);
     const pcell_registration near = registered(source, target, options);
     const pcell_registration result = registered(moved(source, far), moved(target, far), options);
     assert_outcome(result, "converged");
@@ -290,7 +297,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, three_residuals_give_point_to_point);
     tcase_add_loop_test(tests, a_residual_may_be_divided_by_its_noise, 0, 3);
     tcase_add_test(tests, a_source_normal_turns_with_the_pose);
-    tcase_add_test(tests, map_coordinates_lose_nothing);
+    tcase_add_loop_test(tests, map_coordinates_lose_nothing, 0, COUNT_OF(offsets));
     tcase_add_test(tests, a_point_is_in_the_callers_frame);
     tcase_add_test(tests, pairs_without_a_slope_constrain_nothing);
     tcase_add_test(tests, what_a_residual_ignores_is_weak);
