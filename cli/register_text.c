@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Below these, a fit can settle almost anywhere. */
 static const double LOW_FITNESS = 0.3;
@@ -189,7 +190,7 @@ void warn_about_residual(const struct register_report *report)
     if (undefined > 0)
         warn_user("%zu of %zu pairs were left out, since a residual or its derivative is not "
                   "finite there",
-                  undefined, undefined + report->result.correspondences);
+                  undefined, MAX(undefined, report->result.correspondences));
 }
 
 void register_report_print(FILE *stream, const struct register_report *report)

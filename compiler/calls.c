@@ -82,18 +82,22 @@ pcell_expr pcell_expr_call(pcell_graph *graph, const char *operation, const pcel
                            size_t count)
 {
     if (!operation || (!arguments && count > 0))
-        return (pcell_expr){graph_refuse(graph, "an operation's name or arguments are NULL")};
+        return graph_expression(graph,
+                                graph_refuse(graph, "an operation's name or arguments are NULL"));
     const struct alias alias = look_up(operation, count);
     if (alias.opcode == OP_NONE)
-        return (pcell_expr){graph_refuse(graph, "there is no operation named %.63s", operation)};
+        return graph_expression(
+            graph, graph_refuse(graph, "there is no operation named %.63s", operation));
     const unsigned arity = operation_of(alias.opcode)->arity;
     const bool is_plus_sign = alias.opcode == OP_ADD && count == 1;
     if (count != arity && !is_plus_sign)
-        return (pcell_expr){graph_refuse(graph, "%s takes %u argument%s, not %zu", operation, arity,
-                                         arity == 1 ? "" : "s", count)};
+        return graph_expression(graph,
+                                graph_refuse(graph, "%s takes %u argument%s, not %zu", operation,
+                                             arity, arity == 1 ? "" : "s", count));
 
     node_id operands[MOST_OPERANDS] = {0};
     for (size_t i = 0; i < count; i++)
         operands[i] = graph_resolve(graph, arguments[i]);
-    return (pcell_expr){graph_is_sound(graph) ? call(graph, &alias, operands, count) : 0};
+    return graph_expression(graph,
+                            graph_is_sound(graph) ? call(graph, &alias, operands, count) : 0);
 }

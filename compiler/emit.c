@@ -16,7 +16,7 @@ static bool is_keyword(const char *name)
     static const char keywords[] =
         " asm auto bool break case char class const constant continue default delete do double else"
         " enum extern false float for global goto half if inline int kernel local long main new"
-        " operator private register restrict return short signed size_t sizeof static struct"
+        " NULL operator private register restrict return short signed sizeof static struct"
         " switch template this true typedef union unsigned void volatile while ";
     const size_t length = strlen(name);
     for (const char *at = strstr(keywords, name); at; at = strstr(at + 1, name))
@@ -34,6 +34,13 @@ static bool has_our_prefix(const char *name)
     return false;
 }
 
+/* POSIX keeps these names for types, such as size_t. */
+static bool has_type_suffix(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    return last && strcmp(last, "_t") == 0;
+}
+
 static pcell_status check_name(const char *name)
 {
     const size_t length = strlen(name);
@@ -43,7 +50,7 @@ static pcell_status check_name(const char *name)
                     "the function's name must be a C identifier that starts with a letter, of at "
                     "most %d bytes",
                     PCELL_MAX_NAME_BYTES);
-    if (is_keyword(name) || has_our_prefix(name))
+    if (is_keyword(name) || has_our_prefix(name) || has_type_suffix(name))
         return FAIL(PCELL_ERROR_ARGUMENT, "the name %s is reserved in the generated code", name);
     return PCELL_OK;
 }

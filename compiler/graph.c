@@ -80,7 +80,7 @@ node_id graph_resolve(pcell_graph *graph, pcell_expr expression)
 {
     if (!graph_is_sound(graph))
         return 0;
-    if (expression.id == 0 || expression.id >= graph->nodes.count)
+    if (!graph_owns(graph, expression))
         return graph_refuse(graph, "an expression is not one of this graph");
     const struct node *node = &graph->nodes.at[expression.id];
     if (!is_open(graph, node->branch))

@@ -46,6 +46,16 @@ static inline bool graph_is_sound(const pcell_graph *graph)
     return graph && graph->status == PCELL_OK;
 }
 
+static inline pcell_expr graph_expression(const pcell_graph *graph, node_id id)
+{
+    return (pcell_expr){id, graph};
+}
+
+static inline bool graph_owns(const pcell_graph *graph, pcell_expr expression)
+{
+    return expression.graph == graph && expression.id != 0 && expression.id < graph->nodes.count;
+}
+
 /* Keeps the first mistake. Like the calls below, it gives 0 after one. */
 node_id graph_refuse(pcell_graph *graph, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -8,12 +8,14 @@
 
 static pcell_expr add_source(pcell_graph *graph, enum opcode opcode, unsigned index)
 {
-    return (pcell_expr){graph_add(graph, (struct node){.opcode = opcode, .index = index})};
+    return graph_expression(graph,
+                            graph_add(graph, (struct node){.opcode = opcode, .index = index}));
 }
 
 pcell_expr pcell_expr_constant(pcell_graph *graph, double value)
 {
-    return (pcell_expr){graph_add(graph, (struct node){.opcode = OP_CONSTANT, .value = value})};
+    return graph_expression(graph,
+                            graph_add(graph, (struct node){.opcode = OP_CONSTANT, .value = value}));
 }
 
 static void refuse_mixture(pcell_graph *graph)
@@ -52,9 +54,10 @@ pcell_expr pcell_expr_parameter(pcell_graph *graph, unsigned block, unsigned ind
         return (pcell_expr){0};
     const struct signature *signature = &graph->signature;
     if (block >= signature->blocks)
-        return (pcell_expr){graph_refuse(graph, "there is no block %u", block)};
+        return graph_expression(graph, graph_refuse(graph, "there is no block %u", block));
     if (index >= signature->block_sizes[block])
-        return (pcell_expr){graph_refuse(graph, "block %u has no parameter %u", block, index)};
+        return graph_expression(graph,
+                                graph_refuse(graph, "block %u has no parameter %u", block, index));
     for (unsigned before = 0; before < block; before++)
         index += signature->block_sizes[before];
     return add_source(graph, OP_PARAMETER, index);
@@ -65,7 +68,8 @@ pcell_expr pcell_expr_input(pcell_graph *graph, unsigned index)
     if (!may_have_own_numbers(graph))
         return (pcell_expr){0};
     if (index >= PCELL_MAX_INPUTS)
-        return (pcell_expr){graph_refuse(graph, "a graph has at most %d inputs", PCELL_MAX_INPUTS)};
+        return graph_expression(
+            graph, graph_refuse(graph, "a graph has at most %d inputs", PCELL_MAX_INPUTS));
     graph->signature.inputs = MAX(graph->signature.inputs, index + 1);
     return add_source(graph, OP_INPUT, index);
 }
@@ -136,7 +140,8 @@ pcell_status settings_change(struct settings *settings, const char *name, double
         return FAIL(PCELL_ERROR_ARGUMENT, "the setting's name is NULL");
     const unsigned place = find_setting(settings, name);
     if (place == settings->count)
-        return FAIL(PCELL_ERROR_ARGUMENT, "there is no setting named %s", name);
+        return FAIL(PCELL_ERROR_ARGUMENT,
+                    "there is no setting named %s; in text, a 'param' line makes one", name);
     if (!isfinite(value))
         return FAIL(PCELL_ERROR_ARGUMENT, "the setting %s must be finite", name);
     settings->values[place] = value;

@@ -10,10 +10,10 @@ pcell_expr pcell_expr_variable(pcell_graph *graph)
     if (!graph_is_sound(graph))
         return (pcell_expr){0};
     if (graph->variables == VARIABLE_SLOTS)
-        return (pcell_expr){
-            graph_refuse(graph, "a graph has at most %d variables", PCELL_MAX_VARIABLES)};
+        return graph_expression(
+            graph, graph_refuse(graph, "a graph has at most %d variables", PCELL_MAX_VARIABLES));
     const struct node variable = {.opcode = OP_VARIABLE, .index = graph->variables++};
-    return (pcell_expr){graph_add(graph, variable)};
+    return graph_expression(graph, graph_add(graph, variable));
 }
 
 void pcell_graph_assign(pcell_graph *graph, pcell_expr variable, pcell_expr value)
@@ -21,7 +21,7 @@ void pcell_graph_assign(pcell_graph *graph, pcell_expr variable, pcell_expr valu
     const node_id assigned = graph_resolve(graph, value);
     if (!assigned)
         return;
-    if (variable.id < graph->nodes.count && graph->nodes.at[variable.id].opcode == OP_VARIABLE)
+    if (graph_owns(graph, variable) && graph->nodes.at[variable.id].opcode == OP_VARIABLE)
         graph->values[graph->nodes.at[variable.id].index] = assigned;
     else
         graph_refuse(graph, "only a variable can be assigned");

@@ -57,6 +57,7 @@ static void store(const struct instruction *instruction, const struct stretch *s
                   lane_scalar *to)
 {
     const lanes *value = stretch->registers[instruction->operands[0]];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): absent Jacobians have no code. */
     memcpy(to + place_of(instruction, stretch), value, stretch->count * sizeof *to);
 }
 

@@ -44,7 +44,7 @@ typedef struct pcell_cost pcell_cost;
 
 /* Compiles for the lease's instruction set, with the settings as they are. The graph may then be
  * freed. `options` may be NULL for the defaults. A graph that reads an ICP pair has p and np as its
- * blocks, and q, nq, cp and cq as its 12 inputs. */
+ * blocks, and q, nq, cp and cq as its first 12 inputs. */
 PCELL_API pcell_status pcell_cost_compile(pcell_lease *lease, const pcell_graph *graph,
                                           const pcell_compile_options *options, pcell_cost **cost);
 

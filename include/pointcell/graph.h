@@ -36,6 +36,7 @@ typedef struct pcell_graph pcell_graph;
 /* A number or a truth in one graph, or a variable that holds one. */
 typedef struct pcell_expr {
     uint32_t id; /* 0 after a mistake. */
+    const pcell_graph *graph;
 } pcell_expr;
 
 PCELL_API pcell_status pcell_graph_create(pcell_graph **graph);

@@ -213,7 +213,8 @@ START_TEST(the_name_must_be_a_free_identifier)
     const char *const malformed[] = {"", "2nd", "two words", "f()", "é", too_long};
     for (int i = 0; i < COUNT_OF(malformed); i++)
         assert_emit_refuses(PCELL_LANGUAGE_C, malformed[i], "C identifier");
-    const char *const taken[] = {"asm", "double", "while", "kernel", "lanes", "lane_sin"};
+    const char *const taken[] = {"asm",   "double",   "while", "kernel",
+                                 "lanes", "lane_sin", "NULL",  "uint64_t"};
     for (int i = 0; i < COUNT_OF(taken); i++)
         assert_emit_refuses(PCELL_LANGUAGE_C, taken[i], "reserved");
 }

@@ -65,9 +65,17 @@ START_TEST(numbers_and_truths_do_not_mix)
 START_TEST(expressions_must_be_of_the_graph)
 {
     assert_refused(pcell_expr_unary(graph, "-", (pcell_expr){0}), "not one of this graph");
-    assert_refused(pcell_graph_if(graph, (pcell_expr){UINT32_MAX}), "not one of this graph");
-    assert_refused(pcell_graph_assign(graph, (pcell_expr){UINT32_MAX}, number), "only a variable");
+    assert_refused(pcell_graph_if(graph, (pcell_expr){UINT32_MAX, graph}), "not one of this graph");
+    assert_refused(pcell_graph_assign(graph, (pcell_expr){UINT32_MAX, graph}, number),
+                   "only a variable");
     assert_refused(pcell_graph_assign(graph, number, number), "only a variable");
+
+    pcell_graph *other = NULL;
+    ck_assert_int_eq(pcell_graph_create(&other), PCELL_OK);
+    const pcell_expr foreign = pcell_expr_variable(other);
+    assert_refused(pcell_expr_unary(graph, "-", foreign), "not one of this graph");
+    assert_refused(pcell_graph_assign(graph, foreign, number), "only a variable");
+    pcell_graph_free(other);
 }
 
 START_TEST(parameters_must_be_in_a_block)
