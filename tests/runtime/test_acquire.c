@@ -9,6 +9,15 @@ enum { COUNT = 4096, HALF = COUNT / 2 };
 static uint32_t numbers[COUNT];
 static uint32_t results[COUNT];
 
+#ifdef __SANITIZE_ADDRESS__
+/* StarPU 1.3 leaks 48 bytes for each task that waits for a handle's release, with or without us. */
+const char *__lsan_default_suppressions(void) __attribute__((visibility("default")));
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libstarpu";
+}
+#endif
+
 /* ---- The host's side ---- */
 
 static starpu_data_handle_t register_vector(uint32_t *content)
