@@ -21,6 +21,7 @@ pkginclude_HEADERS = \
 	include/pointcell/photogeometric.h \
 	include/pointcell/pointcell.h \
 	include/pointcell/points.h \
+	include/pointcell/progress.h \
 	include/pointcell/registration.h \
 	include/pointcell/search.h \
 	include/pointcell/simd.h \

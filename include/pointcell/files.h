@@ -67,6 +67,37 @@ PCELL_API const char *pcell_cloud_field_name(const pcell_cloud *cloud, size_t fi
 /* What the file holds that the cloud does not, such as "12 faces"; "" if nothing. */
 PCELL_API const char *pcell_cloud_left_out(const pcell_cloud *cloud);
 
+/* The file's format, as in "LAS 1.4, point format 6" or "binary PLY"; "" if it came from none. */
+PCELL_API const char *pcell_cloud_format(const pcell_cloud *cloud);
+
+/* The coordinate system that the file states, by its name or EPSG code; "" if it states none. */
+PCELL_API const char *pcell_cloud_coordinate_system(const pcell_cloud *cloud);
+
+/* The unit of x and y, if the file states one: "m", "ft", "US ft" or "degrees". Otherwise "". */
+PCELL_API const char *pcell_cloud_unit(const pcell_cloud *cloud);
+
+typedef struct pcell_write_options {
+    size_t size;
+    const pcell_transform *transform; /* Moves the positions and turns the normals. Default: NULL. */
+    const size_t *rows;               /* Only these, in ascending order. Default: NULL, for all. */
+    size_t row_count;
+    const char *format; /* An extension, such as "pcd", to go by. Default: NULL, for the path's. */
+    bool as_text;       /* ASCII PLY or PCD. Default: false. */
+} pcell_write_options;
+
+PCELL_API void pcell_write_options_init(pcell_write_options *options, size_t size);
+#define pcell_write_options_init(options)                                                          \
+    pcell_write_options_init(options, sizeof(pcell_write_options))
+
+typedef struct pcell_write_report {
+    size_t size;
+    size_t points;       /* The rows written. */
+    char left_out[1024]; /* What the cloud's file held that this one does not; "" if nothing. */
+} pcell_write_report;
+
+PCELL_API void pcell_write_report_init(pcell_write_report *report, size_t size);
+#define pcell_write_report_init(report) pcell_write_report_init(report, sizeof(pcell_write_report))
+
 /* Writes a binary PLY with all of the cloud's fields. `points` and `normals`, unless NULL, stand
  * in for the cloud's own, and are written in their own type. A file's name must end in .ply. */
 PCELL_API pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,

@@ -14,6 +14,7 @@
 #include <pointcell/memory.h>
 #include <pointcell/photogeometric.h>
 #include <pointcell/points.h>
+#include <pointcell/progress.h>
 #include <pointcell/registration.h>
 #include <pointcell/search.h>
 #include <pointcell/status.h>

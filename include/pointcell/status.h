@@ -24,7 +24,8 @@ typedef enum pcell_status {
     PCELL_ERROR_MEMORY = 4,
     PCELL_ERROR_DEVICE = 5,  /* A device is missing, or failed. */
     PCELL_ERROR_CODELET = 6, /* A codelet reported a failure. */
-    PCELL_ERROR_SYSTEM = 7   /* The operating system or StarPU failed: a full disk, say. */
+    PCELL_ERROR_SYSTEM = 7,  /* The operating system or StarPU failed: a full disk, say. */
+    PCELL_CANCELLED = 8      /* The function that watches progress asked for that. */
 } pcell_status;
 
 /* The cause of the calling thread's latest failure. Valid until that thread's next failure. */

@@ -1,0 +1,22 @@
+/* A cloud's whole records, a batch at a time, whether they lie in memory or still in its file. */
+#ifndef FORMATS_RECORDS_H
+#define FORMATS_RECORDS_H
+
+#include "formats/cloud.h"
+
+enum { RECORD_BATCH_BYTES = 256 << 10 };
+
+/* Every field lies at its column's offset, in its stored type. */
+struct record_batch {
+    const char *records;
+    size_t stride;
+    size_t first; /* The row that it starts with. */
+    size_t count;
+};
+
+typedef pcell_status record_visitor(void *context, const struct record_batch *batch);
+
+/* Shows all the rows in order, until the visitor fails. Threads may do this side by side. */
+pcell_status records_visit(const pcell_cloud *cloud, record_visitor *visit, void *context);
+
+#endif
