@@ -21,6 +21,7 @@ struct pcell_cloud {
     pcell_colors colors;
     void *color_copy; /* What `colors` views, if the records' own will not do. */
     char left_out[256];
+    char format[48]; /* As pcell_cloud_format() gives it. */
 };
 
 /* Gives each column, once it has its role, a place in the records. Text can hold more digits than

@@ -1,7 +1,7 @@
 /* From a depth image, and perhaps a colour image, to a cloud with a row for each pixel. */
 #include "formats/cloud.h"
 #include "formats/image.h"
-#include "formats/intrinsics.h"
+#include "formats/text/intrinsics.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
 #include "support/sized.h"

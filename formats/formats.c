@@ -43,9 +43,10 @@ static const struct format formats[] = {
     {"KITTI or 8-D .bin", {".bin"}, .read = bin_read},
     {"PNG", {".png"}, PNG_MAGIC, .read = refuse_image},
     {"CloudCompare .bin", {NULL}, .magic = "CCB2"},
-    {"LAS or LAZ", {".las", ".laz"}, .magic = "LASF"},
+    {"LAS", {".las"}, "LASF", .read = las_read},
+    {"LAZ", {".laz"}, .read = las_read},
     {"E57", {".e57"}, .magic = "ASTM-E57"},
-    {"OBJ", {".obj"}, .magic = NULL},
+    {"OBJ", {".obj"}, .recognise = obj_recognise, .read = obj_read},
     {"spreadsheet, .npz or ZIP", {".xlsx", ".xls", ".ods", ".npz", ".zip"}, .magic = "PK\x03\x04"},
     {"gzip", {".gz"}, .magic = NULL},
 };

@@ -8,6 +8,7 @@
 
 #include "formats/array.h"
 #include "formats/cloud.h"
+#include "formats/export.h"
 #include "formats/output.h"
 
 /* A cloud to write, with the views that stand in for its positions and normals. */
@@ -24,6 +25,14 @@ pcell_status ply_write(struct output *output, const struct cloud_to_write *conte
 
 bool pcd_recognise(struct span head);
 pcell_status pcd_read(struct input *input, pcell_cloud *cloud);
+
+/* It reads LAZ too. */
+pcell_status las_read(struct input *input, pcell_cloud *cloud);
+pcell_status las_write(struct output *output, const struct export_job *job);
+pcell_status laz_write(struct output *output, const struct export_job *job);
+
+bool obj_recognise(struct span head);
+pcell_status obj_read(struct input *input, pcell_cloud *cloud);
 
 pcell_status xyz_read(struct input *input, pcell_cloud *cloud);
 

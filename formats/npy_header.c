@@ -1,7 +1,7 @@
 #include "formats/npy_header.h"
 
 #include "formats/formats.h"
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "formats/pcd_header.h"
 
 #include "formats/formats.h"
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <inttypes.h>
 #include <string.h>

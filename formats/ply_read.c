@@ -1,8 +1,8 @@
 /* Reading PLY: a header that declares elements and their properties, then each element's rows. */
 #include "formats/formats.h"
-#include "formats/number.h"
 #include "formats/ply_types.h"
 #include "formats/rows.h"
+#include "formats/text/number.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "formats/rows.h"
 
-#include "formats/text_row.h"
+#include "formats/text/text_row.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "formats/values.h"
 
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <inttypes.h>
 #include <math.h>

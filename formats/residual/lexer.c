@@ -1,7 +1,7 @@
 #include "formats/residual/lexer.h"
 
 #include "formats/input.h"
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <pointcell/graph.h>
 

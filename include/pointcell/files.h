@@ -78,8 +78,9 @@ PCELL_API const char *pcell_cloud_unit(const pcell_cloud *cloud);
 
 typedef struct pcell_write_options {
     size_t size;
-    const pcell_transform *transform; /* Moves the positions and turns the normals. Default: NULL. */
-    const size_t *rows;               /* Only these, in ascending order. Default: NULL, for all. */
+    const pcell_transform
+        *transform;     /* Moves the positions and turns the normals. Default: NULL. */
+    const size_t *rows; /* Only these, in ascending order. Default: NULL, for all. */
     size_t row_count;
     const char *format; /* An extension, such as "pcd", to go by. Default: NULL, for the path's. */
     bool as_text;       /* ASCII PLY or PCD. Default: false. */

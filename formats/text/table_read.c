@@ -2,9 +2,9 @@
  *
  * Answers refer to rows by their index, so a line that may or may not be a row is refused. */
 #include "formats/formats.h"
-#include "formats/number.h"
-#include "formats/table_header.h"
-#include "formats/text_row.h"
+#include "formats/text/number.h"
+#include "formats/text/table_header.h"
+#include "formats/text/text_row.h"
 #include "support/memory.h"
 
 /* In fewer columns, 0, 1, 2 and so on may well be data. */

@@ -1,7 +1,7 @@
-#include "formats/table_header.h"
+#include "formats/text/table_header.h"
 
-#include "formats/number.h"
-#include "formats/text_row.h"
+#include "formats/text/number.h"
+#include "formats/text/text_row.h"
 
 /* pandas and R leave that column's name empty, and pandas reads it back as "Unnamed: 0". */
 static bool names_row_labels(struct span cell)

@@ -1,6 +1,6 @@
-#include "formats/text_row.h"
+#include "formats/text/text_row.h"
 
-#include "formats/number.h"
+#include "formats/text/number.h"
 
 #include <string.h>
 

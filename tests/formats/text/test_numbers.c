@@ -1,5 +1,5 @@
 /* Numbers in text: their rounding, their limits, and their independence of the locale. */
-#include "formats/number.h"
+#include "formats/text/number.h"
 #include "formats/values.h"
 #include "tests/formats/samples.h"
 

@@ -1,7 +1,7 @@
 /* Transform files: four rows of four numbers. */
-#include "formats/number.h"
 #include "formats/output.h"
-#include "formats/text_row.h"
+#include "formats/text/number.h"
+#include "formats/text/text_row.h"
 
 #include <math.h>
 

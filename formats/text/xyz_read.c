@@ -1,8 +1,8 @@
 /* Reading XYZ text: a point on each line, perhaps after a header and a PTS count. */
 #include "formats/formats.h"
-#include "formats/number.h"
-#include "formats/text_row.h"
-#include "formats/xyz_columns.h"
+#include "formats/text/number.h"
+#include "formats/text/text_row.h"
+#include "formats/text/xyz_columns.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Intrinsics files: a list of four or five numbers, or a camera matrix. */
-#include "formats/intrinsics.h"
+#include "formats/text/intrinsics.h"
 
-#include "formats/number.h"
-#include "formats/text_row.h"
+#include "formats/text/number.h"
+#include "formats/text/text_row.h"
 #include "support/sized.h"
 
 #include <math.h>

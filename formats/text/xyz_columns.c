@@ -1,4 +1,4 @@
-#include "formats/xyz_columns.h"
+#include "formats/text/xyz_columns.h"
 
 #include "support/memory.h"
 

@@ -1,0 +1,18 @@
+#include "formats/formats.h"
+
+pcell_status las_read(struct input *input, pcell_cloud *cloud)
+{
+    (void)cloud;
+    return FAIL_IN_FILE(input, "LAS is not supported");
+}
+
+pcell_status las_write(struct output *output, const struct export_job *job)
+{
+    (void)job;
+    return FAIL(PCELL_ERROR_ARGUMENT, "%s: LAS is not supported", output->path);
+}
+
+pcell_status laz_write(struct output *output, const struct export_job *job)
+{
+    return las_write(output, job);
+}
