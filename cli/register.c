@@ -152,8 +152,8 @@ static enum exit_status write_outputs(const struct job *job)
     if (arguments->transform_path)
         status = checked(pcell_transform_write(arguments->transform_path, &result->transform));
     if (arguments->output_path)
-        status = worse_of(status, write_moved_cloud(job->work.lease, arguments->output_path,
-                                                    job->clouds[SOURCE], result));
+        status = worse_of(status, write_moved_cloud(arguments->output_path, job->clouds[SOURCE],
+                                                    &result->transform));
     if (arguments->correspondences_path || arguments->plot_path)
         status = worse_of(status, write_residuals(job));
     return status;

@@ -24,7 +24,12 @@ struct export_batch {
     const double (*normals)[3]; /* NULL if there are none. */
     const char *records;        /* The attributes lie here, each at its column's offset. */
     size_t stride;
+    const size_t *rows; /* Where each stands in the cloud, and so in its view of colours. */
 };
+
+/* Checks the options, and fills in the rest of a job that has its cloud, options and report. This
+ * and all that follows runs in the library's float mode. */
+pcell_status export_prepare(struct export_job *job);
 
 typedef pcell_status export_visitor(void *context, const struct export_batch *batch);
 

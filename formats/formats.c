@@ -2,12 +2,14 @@
 #include "formats/formats.h"
 
 #include "formats/image.h"
+#include "support/float_mode.h"
 #include "support/memory.h"
-#include "support/view.h"
+#include "support/sized.h"
 
 enum { HEAD_BYTES = 4096, MOST_EXTENSIONS = 5 };
 
 #define CLOUD_FORMATS "PLY, PCD, XYZ text and KITTI or 8-D .bin"
+#define WRITTEN_CLOUDS ".ply, .las or .laz"
 #define ARRAY_FORMATS ".npy, .fvecs, .bvecs, .ivecs, text tables, " CLOUD_FORMATS
 
 struct format {
@@ -16,7 +18,7 @@ struct format {
     const char *magic; /* What its files start with, where that is enough to know them. */
     bool (*recognise)(struct span head);
     pcell_status (*read)(struct input *input, pcell_cloud *cloud);
-    pcell_status (*write)(struct output *output, const struct cloud_to_write *content);
+    pcell_status (*write)(struct output *output, const struct export_job *job);
     pcell_status (*read_array)(struct input *input, pcell_array *array);
     pcell_status (*write_array)(struct output *output, pcell_vectors vectors);
 };
@@ -43,8 +45,8 @@ static const struct format formats[] = {
     {"KITTI or 8-D .bin", {".bin"}, .read = bin_read},
     {"PNG", {".png"}, PNG_MAGIC, .read = refuse_image},
     {"CloudCompare .bin", {NULL}, .magic = "CCB2"},
-    {"LAS", {".las"}, "LASF", .read = las_read},
-    {"LAZ", {".laz"}, .read = las_read},
+    {"LAS", {".las"}, "LASF", .read = las_read, .write = las_write},
+    {"LAZ", {".laz"}, .read = las_read, .write = laz_write},
     {"E57", {".e57"}, .magic = "ASTM-E57"},
     {"OBJ", {".obj"}, .recognise = obj_recognise, .read = obj_read},
     {"spreadsheet, .npz or ZIP", {".xlsx", ".xls", ".ods", ".npz", ".zip"}, .magic = "PK\x03\x04"},
@@ -125,43 +127,56 @@ pcell_status pcell_cloud_read(const char *path, pcell_cloud **cloud)
     return cloud_hand_over(status, cloud);
 }
 
-static pcell_status stand_in(pcell_points *own, const pcell_points *given, size_t count,
-                             const char *what)
+/* `name` is the format that the caller asks for, with or without its dot, or NULL. */
+static pcell_status find_writer(const char *path, const char *name, const struct format **found)
 {
-    if (!given)
+    if (name) {
+        char extension[16];
+        snprintf(extension, sizeof extension, ".%s", name);
+        *found = format_by_extension(extension);
+    } else {
+        *found = format_by_extension(path);
+        if (!*found && output_is_stream(path))
+            *found = format_by_extension(".ply");
+    }
+    if (*found && (*found)->write)
         return PCELL_OK;
-    *own = *given;
-    if (own->count != count)
-        return FAIL(PCELL_ERROR_ARGUMENT, "%s: %zu rows cannot stand in for the cloud's %zu", what,
-                    own->count, count);
-    return view_check(own, what);
+    if (name)
+        return FAIL(PCELL_ERROR_ARGUMENT, "a cloud cannot be written as '%s', only as %s",
+                    span_excerpt(span_of(name)).text, WRITTEN_CLOUDS);
+    return FAIL(PCELL_ERROR_ARGUMENT, "%s: the name must end in %s to hold a cloud", path,
+                WRITTEN_CLOUDS);
 }
 
-pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
-                               const pcell_points *points, const pcell_points *normals)
+static pcell_status write_job(const char *path, struct export_job *job)
 {
-    if (!path || !cloud)
-        return FAIL(PCELL_ERROR_ARGUMENT, "pcell_cloud_write: the path or the cloud is NULL");
-    struct cloud_to_write content = {
-        .cloud = cloud,
-        .points = pcell_cloud_points(cloud),
-        .normals = pcell_cloud_normals(cloud),
-        .has_normals = normals || columns_find(&cloud->columns, ROLE_NORMAL, 0),
-    };
-    TRY(stand_in(&content.points, points, cloud->count, "points"));
-    TRY(stand_in(&content.normals, normals, cloud->count, "normals"));
-
-    const struct format *format = format_by_extension(output_is_stream(path) ? ".ply" : path);
-    if (!format || !format->write)
-        return FAIL(PCELL_ERROR_ARGUMENT,
-                    "%s: clouds are written as PLY, so the name must end "
-                    "in .ply",
-                    path);
+    const struct format *format = NULL;
+    TRY(find_writer(path, job->options.format, &format));
+    TRY(export_prepare(job));
     struct output output;
     pcell_status status = output_open(&output, path);
     if (status == PCELL_OK)
-        status = format->write(&output, &content);
+        status = format->write(&output, job);
     return output_close(&output, status);
+}
+
+pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
+                               const pcell_write_options *options, pcell_write_report *report)
+{
+    if (!path || !cloud)
+        return FAIL(PCELL_ERROR_ARGUMENT, "pcell_cloud_write: the path or the cloud is NULL");
+    pcell_write_report own_report = {0};
+    struct export_job job = {.cloud = cloud, .report = &own_report};
+    TRY(sized_read(options, &job.options, sizeof job.options, "pcell_write_options"));
+    if (report)
+        TRY(sized_check(report, sizeof own_report, "pcell_write_report"));
+
+    const float_mode saved = float_mode_enter();
+    const pcell_status status = write_job(path, &job);
+    float_mode_leave(saved);
+    if (report && status == PCELL_OK)
+        sized_write(report, &own_report, sizeof own_report);
+    return status;
 }
 
 static pcell_status read_positions(const struct format *format, struct input *input,

@@ -11,17 +11,9 @@
 #include "formats/export.h"
 #include "formats/output.h"
 
-/* A cloud to write, with the views that stand in for its positions and normals. */
-struct cloud_to_write {
-    const pcell_cloud *cloud;
-    pcell_points points;
-    pcell_points normals;
-    bool has_normals;
-};
-
 bool ply_recognise(struct span head);
 pcell_status ply_read(struct input *input, pcell_cloud *cloud);
-pcell_status ply_write(struct output *output, const struct cloud_to_write *content);
+pcell_status ply_write(struct output *output, const struct export_job *job);
 
 bool pcd_recognise(struct span head);
 pcell_status pcd_read(struct input *input, pcell_cloud *cloud);

@@ -99,10 +99,12 @@ typedef struct pcell_write_report {
 PCELL_API void pcell_write_report_init(pcell_write_report *report, size_t size);
 #define pcell_write_report_init(report) pcell_write_report_init(report, sizeof(pcell_write_report))
 
-/* Writes a binary PLY with all of the cloud's fields. `points` and `normals`, unless NULL, stand
- * in for the cloud's own, and are written in their own type. A file's name must end in .ply. */
+/* Writes PLY, PCD, LAS, LAZ, text or .npy, as the name's extension says, with every field that the
+ * format can hold. Float positions become double if float is too coarse where a transform puts
+ * them. `options` and `report` may be NULL. */
 PCELL_API pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
-                                         const pcell_points *points, const pcell_points *normals);
+                                         const pcell_write_options *options,
+                                         pcell_write_report *report);
 
 /* Rows of numbers of one type: descriptors, points of any dimension, or answers. */
 typedef struct pcell_array pcell_array;

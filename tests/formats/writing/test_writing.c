@@ -46,32 +46,6 @@ static size_t count_scratch_files(void)
     return entries - 2; /* Without . and .. */
 }
 
-START_TEST(stand_ins_are_written_in_their_own_type)
-{
-    pcell_cloud *cloud = read_cloud(save_text(
-        "a.pcd", "FIELDS ring x y z\nSIZE 2 4 4 4\nTYPE U F F F\nPOINTS 1\nDATA ascii\n7 0 0 0\n"));
-    const double point[] = {500000.001, 2, 3};
-    const float normal[] = {0, 1, 0};
-    const pcell_points points = pcell_points_f64(point, 1);
-    const pcell_points normals = pcell_points_f32(normal, 1);
-    const char *path = scratch_path("moved.PLY");
-    assert_ok(pcell_cloud_write(path, cloud, &points, &normals));
-    pcell_cloud_free(cloud);
-
-    struct sample expected = {0};
-    put_text(&expected, "ply\nformat binary_little_endian 1.0\nelement vertex 1\n"
-                        "property double x\nproperty double y\nproperty double z\n"
-                        "property float nx\nproperty float ny\nproperty float nz\n"
-                        "property ushort ring\nend_header\n");
-    for (size_t axis = 0; axis < 3; axis++)
-        put_double(&expected, point[axis]);
-    for (size_t axis = 0; axis < 3; axis++)
-        put_float(&expected, normal[axis]);
-    put_integer(&expected, 7, 2);
-    assert_file_holds(path, expected.bytes, expected.length);
-}
-END_TEST
-
 static const size_t counts[] = {0, 1, MANY_POINTS};
 
 START_TEST(points_come_back_as_they_were)
@@ -90,11 +64,8 @@ END_TEST
 START_TEST(bad_requests_leave_no_file)
 {
     pcell_cloud *cloud = make_cloud(2);
-    const pcell_points too_few = pcell_points_f32((float[3]){0}, 1);
-    assert_error(pcell_cloud_write(scratch_path("a.pcd"), cloud, NULL, NULL), PCELL_ERROR_ARGUMENT,
+    assert_error(pcell_cloud_write(scratch_path("a.e57"), cloud, NULL, NULL), PCELL_ERROR_ARGUMENT,
                  "must end in .ply");
-    assert_error(pcell_cloud_write(scratch_path("a.ply"), cloud, &too_few, NULL),
-                 PCELL_ERROR_ARGUMENT, "1 rows cannot stand in");
     assert_error(pcell_cloud_write(scratch_path("missing/a.ply"), cloud, NULL, NULL),
                  PCELL_ERROR_FILE, "missing/a.ply: cannot create it");
     ck_assert_uint_eq(count_scratch_files(), 0);
@@ -222,7 +193,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("writing");
     TCase *clouds = add_case(suite, "clouds");
-    tcase_add_test(clouds, stand_ins_are_written_in_their_own_type);
     tcase_add_loop_test(clouds, points_come_back_as_they_were, 0, COUNT_OF(counts));
     tcase_add_test(clouds, bad_requests_leave_no_file);
     tcase_add_test(clouds, a_failed_write_leaves_the_old_file);

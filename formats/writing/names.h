@@ -1,0 +1,15 @@
+/* Making a field's name safe for the header that it goes into. */
+#ifndef FORMATS_WRITING_NAMES_H
+#define FORMATS_WRITING_NAMES_H
+
+enum { LONGEST_NAME = 128, NAME_BYTES = LONGEST_NAME + 64 /* With room for every suffix. */ };
+
+enum naming {
+    NAMES_AS_WORDS, /* One word of ASCII. */
+    NAMES_AS_TEXT   /* One line of UTF-8. */
+};
+
+/* Copies up to LONGEST_NAME bytes, with '_' for each that the naming does not allow. */
+void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming);
+
+#endif

@@ -1,0 +1,23 @@
+/* Writing PLY, little-endian or ASCII. */
+#include "formats/formats.h"
+#include "formats/ply_types.h"
+#include "formats/writing/table.h"
+
+static pcell_status write_header(struct output *output, const struct fields *fields)
+{
+    const char *encoding = fields->job->options.as_text ? "ascii" : "binary_little_endian";
+    TRY(output_print(output, "ply\nformat %s 1.0\nelement vertex %zu\n", encoding,
+                     fields->job->count));
+    for (size_t i = 0; i < fields->count; i++) {
+        const struct field *field = &fields->items[i];
+        TRY(output_print(output, "property %s %s\n", ply_type_name(field->type), field->name));
+    }
+    return output_print(output, "end_header\n");
+}
+
+pcell_status ply_write(struct output *output, const struct export_job *job)
+{
+    static const struct dialect dialect = {.naming = NAMES_AS_WORDS};
+    return table_write(output, job, &dialect, write_header,
+                       job->options.as_text ? ' ' : BINARY_ROWS);
+}
