@@ -18,9 +18,11 @@ import matching
 import mixed
 import odometry
 import photogeometric
+import reading
 import residual
 import scaling
 import search
+import survey
 import versus
 from pairs import DATA
 from processes import THREADS, describe_cpu, prepare
@@ -42,6 +44,8 @@ def sections_for(selection: Selection) -> dict[str, tuple[Callable[[int], bool],
         "match": (partial(matching.report, selection), 7),
         "cv": (cv_style.report, 21),
         "residual": (residual.report, 21),
+        "reading": (reading.report, 7),
+        "survey": (survey.report, 3),
         "dispatch": (dispatch.report, 7),
         "scaling": (scaling.report, 3),
         "mixed": (mixed.report, 3),
