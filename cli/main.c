@@ -1,6 +1,7 @@
 /* The program pointcell: its commands, and the way from arguments to an exit status. */
 #include "cli/command.h"
 #include "cli/option_values.h"
+#include "cli/progress_bar.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -17,7 +18,7 @@ const struct option common_options[] = {
     {"--workers", "N", &positive_count_value, ARGUMENT(lease.workers),
      "CPU threads that compute (default: all allowed)"},
     {"--json", NULL, NULL, ARGUMENT(json), "print the result as one JSON object"},
-    {"--quiet", NULL, NULL, ARGUMENT(quiet), "print no warnings"},
+    {"--quiet", NULL, NULL, ARGUMENT(quiet), "print no warnings and no progress bar"},
     {"--help", NULL, NULL, ARGUMENT(help), "print this help"},
     {"--version", NULL, NULL, ARGUMENT(version), "print the version"},
     {0},
@@ -27,6 +28,8 @@ static enum exit_status run(const struct arguments *arguments)
 {
     if (arguments->quiet)
         silence_warnings();
+    else
+        progress_bar_enable();
     if (arguments->help)
         print_help(arguments->command);
     else if (arguments->version)

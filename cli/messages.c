@@ -1,5 +1,7 @@
 #include "cli/messages.h"
 
+#include "cli/progress_bar.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -8,6 +10,7 @@ static bool warnings_are_silenced;
 
 static void say(const char *prefix, const char *format, va_list values)
 {
+    progress_bar_erase();
     fputs(prefix, stderr);
     vfprintf(stderr, format, values);
     fputc('\n', stderr);
@@ -47,6 +50,7 @@ static enum exit_status exit_status_of(pcell_status status)
 
 enum exit_status checked(pcell_status status)
 {
+    progress_bar_erase();
     if (status != PCELL_OK)
         complain("%s", pcell_last_error());
     return exit_status_of(status);

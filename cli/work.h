@@ -28,6 +28,8 @@ struct work {
             "write each worker's tasks, as a Chrome trace"                                         \
     }
 
+double seconds_now(void);
+
 /* Leases the workers, and starts the clock for reading. */
 enum exit_status work_begin(struct work *work, const struct arguments *arguments);
 void work_end_reading(struct work *work);

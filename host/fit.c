@@ -3,6 +3,7 @@
 #include "host/settings.h"
 #include "host/spread.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 #include <string.h>
 
@@ -62,6 +63,7 @@ static pcell_status evaluate_by(const struct fitter *fitter, const struct stage 
     if (!pose_is_near(&fit->pose))
         return PCELL_OK;
 
+    TRY(progress_report("aligning", fitter->stages_done, fitter->stage_count));
     *settings = settings_for(stage, &fit->pose, fitter->locks.estimates_scale);
     TRY(settings_weigh(fitter->lease, stage, settings));
     TRY(run_step_by(fitter->lease, settings, stage->objective, stage->source, stage->target, leaves,

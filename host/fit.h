@@ -13,6 +13,8 @@ struct fitter {
     struct locks locks;
     pcell_buffer *partials;   /* Of fit_partials_bytes() for the largest source. */
     unsigned iterations_left; /* Every step counts, whether or not its pose is kept. */
+    size_t stage_count;       /* These two are only for reporting progress. */
+    size_t stages_done;
 };
 
 struct fit {

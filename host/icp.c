@@ -23,6 +23,7 @@ static pcell_status run_stages(struct fitter *fitter, const struct schedule *sch
     for (const struct stage *rough = schedule->stages; rough < last; rough++) {
         fitter->locks.estimates_scale = estimates_scale && !rough->holds_scale;
         TRY(fit_improve(fitter, rough, fit));
+        fitter->stages_done++;
     }
     fitter->locks.estimates_scale = estimates_scale;
     struct stage opening = *last;
@@ -110,6 +111,7 @@ pcell_status icp_align(pcell_lease *lease, const struct pyramid *source,
         objective = objective_at(options->objective, target->origin);
         schedule_use(&schedule, &objective);
     }
+    fitter.stage_count = schedule.count;
     struct fit fit = {.pose = *pose};
 
     const struct tree_buffers *finest = &source->levels[0].tree;

@@ -3,6 +3,7 @@
 #include "host/downsample.h"
 #include "host/options.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 #include <float.h>
 #include <math.h>
@@ -67,9 +68,19 @@ static bool objective_needs_colors(const struct builder *builder)
     return objective_reads(builder->options->objective, own);
 }
 
+/* The finest level is most of the work, and how many will follow is not known. */
+static pcell_status report_progress(const struct builder *builder)
+{
+    const char *activity = builder->target ? "indexing the source" : "indexing the target";
+    const size_t steps = builder->pyramid->level_count + (builder->centroids != NULL);
+    return progress_report(activity, steps, steps + 1);
+}
+
 static pcell_status find_centroids(const struct builder *builder, double voxel,
                                    struct centroids *centroids)
 {
+    *centroids = (struct centroids){0};
+    TRY(report_progress(builder));
     const double size = voxel / builder->scale;
     const struct voxel_frame frame =
         builder->options->voxel > 0 ? upright_frame(size)
@@ -152,6 +163,7 @@ static pcell_status add_shading(const struct builder *builder, struct pyramid_le
 
 static pcell_status add_level(struct builder *builder, double voxel)
 {
+    TRY(report_progress(builder));
     struct pyramid *pyramid = builder->pyramid;
     struct pyramid_level *level = &pyramid->levels[pyramid->level_count++];
     TRY(index_build(builder->lease, builder->cloud, pyramid->origin, &level->tree));
