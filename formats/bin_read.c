@@ -101,6 +101,7 @@ pcell_status bin_read(struct input *input, pcell_cloud *cloud)
 
     bool is_8d = false;
     TRY(holds_8d_points(input, bytes, &is_8d));
+    cloud_name_format(cloud, "%s .bin", is_8d ? "8-D" : "KITTI");
     if (is_8d)
         return read_8d_points(input, cloud, bytes);
     return read_floats(input, cloud, bytes, "x y z intensity", "a KITTI scan");

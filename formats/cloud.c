@@ -1,5 +1,7 @@
 #include "formats/cloud.h"
 
+#include "formats/colors.h"
+#include "formats/las/file.h"
 #include "support/memory.h"
 #include "support/view.h"
 
@@ -28,15 +30,23 @@ static void place_vector(pcell_cloud *cloud, enum role role, bool may_be_float)
         place(cloud, parts[axis], may_be_float ? PCELL_FLOAT32 : PCELL_FLOAT64);
 }
 
+static void place_attributes(pcell_cloud *cloud, bool viewed)
+{
+    const struct color_channels channels = colors_find(&cloud->columns);
+    for (size_t i = 0; i < cloud->columns.count; i++) {
+        struct column *column = &cloud->columns.items[i];
+        if (column_is_attribute(column) && colors_include(&channels, column) == viewed)
+            place(cloud, column, column->type);
+    }
+}
+
 void cloud_lay_out(pcell_cloud *cloud, bool from_text)
 {
     place_vector(cloud, ROLE_POSITION, !from_text);
     place_vector(cloud, ROLE_NORMAL, true);
-    for (size_t i = 0; i < cloud->columns.count; i++) {
-        struct column *column = &cloud->columns.items[i];
-        if (column_is_attribute(column))
-            place(cloud, column, column->type);
-    }
+    place_attributes(cloud, true);
+    cloud->viewed_bytes = cloud->record_bytes;
+    place_attributes(cloud, false);
 }
 
 pcell_status cloud_reserve(pcell_cloud *cloud, uint64_t capacity)
@@ -44,7 +54,9 @@ pcell_status cloud_reserve(pcell_cloud *cloud, uint64_t capacity)
     if (capacity <= cloud->capacity)
         return PCELL_OK;
     const size_t count = capacity < SIZE_MAX ? (size_t)capacity : SIZE_MAX;
-    char *records = memory_resize(cloud->records, count, cloud->record_bytes);
+    /* Only a first block can have huge pages, which halve the time to read a binary file. */
+    char *records = cloud->records ? memory_resize(cloud->records, count, cloud->record_bytes)
+                                   : memory_aligned(count, cloud->record_bytes);
     if (!records)
         return PCELL_ERROR_MEMORY;
     cloud->records = records;
@@ -59,6 +71,14 @@ pcell_status cloud_append(pcell_cloud *cloud, size_t count, char **first)
     *first = cloud->records + cloud->count * cloud->record_bytes;
     cloud->count += count;
     return PCELL_OK;
+}
+
+void cloud_name_format(pcell_cloud *cloud, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cloud->format, sizeof cloud->format, format, arguments);
+    va_end(arguments);
 }
 
 void cloud_note_left_out(pcell_cloud *cloud, const char *format, ...)
@@ -84,8 +104,7 @@ void cloud_note_left_out(pcell_cloud *cloud, const char *format, ...)
 static void fill_field(pcell_cloud *cloud, size_t offset, size_t bytes, const char *from,
                        size_t stride)
 {
-    for (size_t row = 0; row < cloud->count; row++)
-        memcpy(cloud->records + row * cloud->record_bytes + offset, from + row * stride, bytes);
+    bytes_copy(cloud->records + offset, cloud->record_bytes, from, stride, bytes, cloud->count);
 }
 
 void cloud_fill_colors(pcell_cloud *cloud, pcell_colors colors)
@@ -147,6 +166,8 @@ void pcell_cloud_free(pcell_cloud *cloud)
     if (!cloud)
         return;
     columns_clear(&cloud->columns);
+    source_close(&cloud->file.source);
+    las_file_free(cloud->las);
     memory_free(cloud->records);
     memory_free(cloud->color_copy);
     memory_free(cloud);
@@ -207,4 +228,19 @@ const char *pcell_cloud_field_name(const pcell_cloud *cloud, size_t field)
 const char *pcell_cloud_left_out(const pcell_cloud *cloud)
 {
     return cloud->left_out;
+}
+
+const char *pcell_cloud_format(const pcell_cloud *cloud)
+{
+    return cloud->format;
+}
+
+const char *pcell_cloud_coordinate_system(const pcell_cloud *cloud)
+{
+    return cloud->coordinate_system;
+}
+
+const char *pcell_cloud_unit(const pcell_cloud *cloud)
+{
+    return cloud->unit ? cloud->unit : "";
 }

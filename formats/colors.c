@@ -1,6 +1,7 @@
 /* Finding the view of a cloud's colours. The usual layouts are viewed where they lie. */
-#include "formats/cloud.h"
+#include "formats/colors.h"
 
+#include "formats/cloud.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
 
@@ -18,11 +19,25 @@ struct range {
     double highest;
 };
 
-/* One column for each channel. */
-struct channels {
-    const struct column *columns[3];
-    unsigned count;
-};
+struct color_channels colors_find(const struct columns *columns)
+{
+    const struct column *packed = columns_find(columns, ROLE_PACKED_COLOR, 0);
+    if (packed)
+        return (struct color_channels){{packed}, 1};
+    struct color_channels channels = {.count = 3};
+    for (size_t axis = 0; axis < 3; axis++)
+        channels.columns[axis] = columns_find(columns, ROLE_COLOR, axis);
+    if (channels.columns[0])
+        return channels;
+    const struct column *intensity = columns_find_intensity(columns);
+    return (struct color_channels){{intensity}, intensity ? 1 : 0};
+}
+
+bool colors_include(const struct color_channels *channels, const struct column *column)
+{
+    return column == channels->columns[0] || column == channels->columns[1] ||
+           column == channels->columns[2];
+}
 
 static double value_at(const pcell_cloud *cloud, size_t row, const struct column *column)
 {
@@ -31,7 +46,7 @@ static double value_at(const pcell_cloud *cloud, size_t row, const struct column
 }
 
 /* Of zero and the finite values. */
-static struct range measure(const pcell_cloud *cloud, const struct channels *channels)
+static struct range measure(const pcell_cloud *cloud, const struct color_channels *channels)
 {
     struct range range = {0, 0};
     for (size_t row = 0; row < cloud->count; row++) {
@@ -54,7 +69,7 @@ static void view_in_place(pcell_cloud *cloud, const struct column *first, pcell_
 }
 
 /* Views a copy in 16 bits, in which `range` runs from black to white. */
-static pcell_status view_copy(pcell_cloud *cloud, const struct channels *channels,
+static pcell_status view_copy(pcell_cloud *cloud, const struct color_channels *channels,
                               struct range range)
 {
     uint16_t *copy = memory_resize(NULL, cloud->count, channels->count * sizeof *copy);
@@ -85,19 +100,20 @@ static double white_of_view(pcell_type type)
     return type == PCELL_UINT16 ? UINT16_MAX : 0;
 }
 
-/* Files put bytes into any wider type, so only the values tell what white is. */
-static double white_of_file(const pcell_cloud *cloud, const struct channels *channels)
+double colors_white(pcell_type type, double highest)
 {
-    const pcell_type type = channels->columns[0]->stored_type;
-    if (type == PCELL_UINT8)
-        return UINT8_MAX;
-    const double highest = measure(cloud, channels).highest;
     if (type_is_float(type) && highest <= BRIGHTEST_FRACTION)
         return 1;
     return highest < UINT8_MAX + 1 ? UINT8_MAX : UINT16_MAX;
 }
 
-static bool lie_side_by_side(const struct channels *channels)
+static double white_of_file(const pcell_cloud *cloud, const struct color_channels *channels)
+{
+    const pcell_type type = channels->columns[0]->stored_type;
+    return type == PCELL_UINT8 ? UINT8_MAX : colors_white(type, measure(cloud, channels).highest);
+}
+
+static bool lie_side_by_side(const struct color_channels *channels)
 {
     const struct column *first = channels->columns[0];
     for (unsigned channel = 1; channel < channels->count; channel++) {
@@ -109,24 +125,62 @@ static bool lie_side_by_side(const struct channels *channels)
     return true;
 }
 
-static pcell_status view_triple(pcell_cloud *cloud)
+/* Whether three channels of 16 bits, side by side, hold only bytes. Many LAS files have such. */
+static bool words_hold_bytes(const pcell_cloud *cloud, const struct column *red)
 {
-    struct channels channels = {.count = 3};
-    for (size_t axis = 0; axis < 3; axis++)
-        channels.columns[axis] = columns_find(&cloud->columns, ROLE_COLOR, axis);
-    const struct column *red = channels.columns[0];
-    const double white = white_of_file(cloud, &channels);
-    if (white != white_of_view(red->stored_type) || !lie_side_by_side(&channels))
-        return view_copy(cloud, &channels, (struct range){0, white});
+    for (size_t row = 0; row < cloud->count; row++) {
+        uint16_t color[3];
+        memcpy(color, cloud->records + row * cloud->record_bytes + red->offset, sizeof color);
+        if ((color[0] | color[1] | color[2]) > UINT8_MAX)
+            return false;
+    }
+    return true;
+}
+
+/* A streamed cloud needs no copy: its file still has the colours as they were. */
+static pcell_status view_words_as_bytes(pcell_cloud *cloud, const struct column *red)
+{
+    if (cloud->streamed_bytes > 0) {
+        view_in_place(cloud, red, PCELL_UINT16, 3);
+    } else {
+        cloud->color_copy = memory_aligned(cloud->count, 3 * sizeof(uint16_t));
+        if (!cloud->color_copy)
+            return PCELL_ERROR_MEMORY;
+        cloud->colors = (pcell_colors){cloud->color_copy, 3 * sizeof(uint16_t), PCELL_UINT16, 3};
+    }
+    const char *from = cloud->records + red->offset;
+    char *to = (char *)cloud->colors.data;
+    for (size_t row = 0; row < cloud->count; row++) {
+        for (size_t byte = 0; byte < 3 * sizeof(uint16_t); byte += sizeof(uint16_t)) {
+            uint16_t level = 0;
+            memcpy(&level, from + byte, sizeof level);
+            level *= UINT16_MAX / UINT8_MAX;
+            memcpy(to + byte, &level, sizeof level);
+        }
+        from += cloud->record_bytes;
+        to += cloud->colors.stride;
+    }
+    return PCELL_OK;
+}
+
+static pcell_status view_triple(pcell_cloud *cloud, const struct color_channels *channels)
+{
+    const struct column *red = channels->columns[0];
+    if (red->stored_type == PCELL_UINT16 && lie_side_by_side(channels)) {
+        if (words_hold_bytes(cloud, red))
+            return view_words_as_bytes(cloud, red);
+    } else {
+        const double white = white_of_file(cloud, channels);
+        if (white != white_of_view(red->stored_type) || !lie_side_by_side(channels))
+            return view_copy(cloud, channels, (struct range){0, white});
+    }
     view_in_place(cloud, red, red->stored_type, 3);
     return PCELL_OK;
 }
 
-/* Turns each 0xAARRGGBB into the bytes red, green, blue and alpha. */
-static void unpack(pcell_cloud *cloud, const struct column *packed)
+static void unpack(char *color, size_t stride, size_t count)
 {
-    char *color = cloud->records + packed->offset;
-    for (size_t row = 0; row < cloud->count; row++, color += cloud->record_bytes) {
+    for (size_t row = 0; row < count; row++, color += stride) {
         uint32_t bits = 0;
         memcpy(&bits, color, sizeof bits);
         const uint8_t bytes[] = {(uint8_t)(bits >> 16), (uint8_t)(bits >> 8), (uint8_t)bits,
@@ -135,11 +189,20 @@ static void unpack(pcell_cloud *cloud, const struct column *packed)
     }
 }
 
+void colors_unpack(const struct columns *columns, char *records, size_t record_bytes, size_t count)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct column *column = &columns->items[i];
+        if (column->role == ROLE_PACKED_COLOR && column->offset < record_bytes)
+            unpack(records + column->offset, record_bytes, count);
+    }
+}
+
 /* Intensities have no agreed range, and to stretch each scan's own would make two scans differ. So
  * they stay as they are wherever a view can show them. */
 static pcell_status view_intensity(pcell_cloud *cloud, const struct column *intensity)
 {
-    const struct channels channels = {{intensity}, 1};
+    const struct color_channels channels = {{intensity}, 1};
     const pcell_type type = intensity->stored_type;
     if (type != PCELL_FLOAT32 && type != PCELL_UINT8 && type != PCELL_UINT16) {
         const struct range range = measure(cloud, &channels);
@@ -154,25 +217,22 @@ static pcell_status view_intensity(pcell_cloud *cloud, const struct column *inte
 
 static pcell_status find_view(pcell_cloud *cloud)
 {
-    const struct column *packed = columns_find(&cloud->columns, ROLE_PACKED_COLOR, 0);
-    if (packed) {
-        view_in_place(cloud, packed, PCELL_UINT8, 3);
+    const struct color_channels channels = colors_find(&cloud->columns);
+    if (channels.count == 0)
         return PCELL_OK;
-    }
-    if (columns_find(&cloud->columns, ROLE_COLOR, 0))
-        return view_triple(cloud);
-    const struct column *intensity = columns_find_intensity(&cloud->columns);
-    return intensity ? view_intensity(cloud, intensity) : PCELL_OK;
+    if (channels.count == 3)
+        return view_triple(cloud, &channels);
+    if (channels.columns[0]->role != ROLE_PACKED_COLOR)
+        return view_intensity(cloud, channels.columns[0]);
+    view_in_place(cloud, channels.columns[0], PCELL_UINT8, 3);
+    return PCELL_OK;
 }
 
 pcell_status cloud_settle_colors(pcell_cloud *cloud)
 {
     if (cloud->count == 0)
         return PCELL_OK;
-    for (size_t i = 0; i < cloud->columns.count; i++) {
-        if (cloud->columns.items[i].role == ROLE_PACKED_COLOR)
-            unpack(cloud, &cloud->columns.items[i]);
-    }
+    colors_unpack(&cloud->columns, cloud->records, cloud->record_bytes, cloud->count);
     const float_mode saved = float_mode_enter();
     const pcell_status status = find_view(cloud);
     float_mode_leave(saved);

@@ -15,6 +15,7 @@ static const struct spelling {
     {ROLE_NORMAL, {"nx", "ny", "nz"}},
     {ROLE_NORMAL, {"normal_x", "normal_y", "normal_z"}},
     {ROLE_NORMAL, {"normalx", "normaly", "normalz"}},
+    {ROLE_NORMAL, {"normal x", "normal y", "normal z"}},
     {ROLE_COLOR, {"red", "green", "blue"}},
     {ROLE_COLOR, {"r", "g", "b"}},
     {ROLE_COLOR, {"diffuse_red", "diffuse_green", "diffuse_blue"}},
@@ -66,7 +67,7 @@ void columns_clear(struct columns *columns)
     *columns = (struct columns){0};
 }
 
-/* Counts the fields of one value that have this name, and points `found` at one. */
+/* Counts the fields of one value that have this name, and points `found` at the first. */
 static size_t find_named(const struct columns *columns, const char *name, struct column **found)
 {
     size_t matches = 0;
@@ -74,11 +75,19 @@ static size_t find_named(const struct columns *columns, const char *name, struct
         struct column *column = &columns->items[i];
         if (column->kind == COLUMN_FIELD && column->count == 1 &&
             span_is(span_of(column->name), name)) {
-            *found = column;
+            if (matches == 0)
+                *found = column;
             matches++;
         }
     }
     return matches;
+}
+
+struct column *columns_find_named(const struct columns *columns, const char *name)
+{
+    struct column *found = NULL;
+    find_named(columns, name, &found);
+    return found;
 }
 
 static void assign_if_complete(struct columns *columns, const struct spelling *spelling)
@@ -105,11 +114,16 @@ pcell_status columns_assign_roles(struct columns *columns, const struct input *i
         if (matches > 1)
             return FAIL_IN_FILE(input, "%zu fields are named %s", matches, name);
     }
+    columns_assign_remaining_roles(columns);
+    return PCELL_OK;
+}
+
+void columns_assign_remaining_roles(struct columns *columns)
+{
     for (size_t i = 0; i < sizeof spellings / sizeof spellings[0]; i++) {
         if (!columns_find(columns, spellings[i].role, 0))
             assign_if_complete(columns, &spellings[i]);
     }
-    return PCELL_OK;
 }
 
 struct column *columns_find(const struct columns *columns, enum role role, size_t axis)
@@ -127,7 +141,7 @@ const struct column *columns_find_intensity(const struct columns *columns)
                                         "reflectance", "remission"};
     struct column *found = NULL;
     for (size_t i = 0; i < sizeof names / sizeof names[0] && !found; i++)
-        find_named(columns, names[i], &found);
+        found = columns_find_named(columns, names[i]);
     return found;
 }
 

@@ -16,12 +16,23 @@ enum column_kind {
 
 enum role { ROLE_NONE, ROLE_POSITION, ROLE_NORMAL, ROLE_COLOR, ROLE_PACKED_COLOR };
 
+/* How a field lies in a binary row of fixed size. */
+struct packing {
+    pcell_type type;
+    size_t position;
+    unsigned first_bit; /* Of a field that takes part of a byte. */
+    unsigned bit_count; /* 0 for any other. */
+    double scale;       /* Unless it is 0, the value is the number times `scale`, plus `shift`. */
+    double shift;
+};
+
 struct column {
     char *name;
     enum column_kind kind;
     pcell_type type;        /* As the file declares it. */
     pcell_type length_type; /* Of a list. */
     size_t count;           /* Values in each row. */
+    struct packing packing;
 
     enum role role;
     size_t axis; /* Its place, from 0 to 2, in a position, normal or colour. */
@@ -62,6 +73,12 @@ void columns_clear(struct columns *columns);
 
 /* Finds positions, normals and colours by their names. Positions are required. */
 pcell_status columns_assign_roles(struct columns *columns, const struct input *input);
+
+/* Finds those that have not been found, without a word about any that are missing. */
+void columns_assign_remaining_roles(struct columns *columns);
+
+/* The first field of one value that has this name, in any letter case. NULL if there is none. */
+struct column *columns_find_named(const struct columns *columns, const char *name);
 
 /* NULL if no column has that role. */
 struct column *columns_find(const struct columns *columns, enum role role, size_t axis);

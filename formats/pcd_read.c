@@ -91,9 +91,12 @@ static pcell_status read_compressed(struct input *input, pcell_cloud *cloud, uin
 
 pcell_status pcd_read(struct input *input, pcell_cloud *cloud)
 {
+    static const char *const encodings[] = {
+        [PCD_ASCII] = "ASCII", [PCD_BINARY] = "binary", [PCD_COMPRESSED] = "compressed"};
     uint64_t points = 0;
     enum pcd_data data = PCD_ASCII;
     TRY(pcd_read_header(input, cloud, &points, &data));
+    cloud_name_format(cloud, "%s PCD", encodings[data]);
     cloud_lay_out(cloud, data == PCD_ASCII);
 
     /* PCL pads binary files to a whole page, so what follows their rows means nothing. */

@@ -130,6 +130,10 @@ static pcell_status read_header(struct input *input, struct header *header)
 
 static pcell_status read_vertices(struct input *input, struct header *header, pcell_cloud *cloud)
 {
+    static const char *const encodings[] = {[ENCODING_TEXT] = "ASCII",
+                                            [ENCODING_LITTLE_ENDIAN] = "binary",
+                                            [ENCODING_BIG_ENDIAN] = "big-endian binary"};
+    cloud_name_format(cloud, "%s PLY", encodings[header->encoding]);
     cloud->columns = header->vertices->columns;
     header->vertices->columns = (struct columns){0};
     TRY(columns_assign_roles(&cloud->columns, input));

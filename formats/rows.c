@@ -1,8 +1,10 @@
 #include "formats/rows.h"
 
+#include "formats/records.h"
 #include "formats/text/text_row.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 static pcell_status check_claim(const struct input *input, const struct columns *columns,
                                 uint64_t rows, enum encoding encoding)
@@ -56,27 +58,48 @@ void rows_decode_column(const pcell_cloud *cloud, char *records, const struct co
                     rows);
 }
 
-/* Takes a column at a time from as many rows as the input's buffer holds. */
+static void pack_side_by_side(struct columns *columns)
+{
+    size_t position = 0;
+    for (size_t i = 0; i < columns->count; i++) {
+        struct column *column = &columns->items[i];
+        column->packing = (struct packing){.type = column->type, .position = position};
+        position += column_bytes(column);
+    }
+}
+
+/* The rows start where the input now stands. */
+static pcell_status stream_if_large(struct input *input, pcell_cloud *cloud)
+{
+    if (!input->size_known || !records_stream_if_large(cloud))
+        return PCELL_OK;
+    TRY(source_open(&cloud->file.source, input));
+    cloud->file.start = cloud->file.source.size - input_bytes_left(input);
+    return PCELL_OK;
+}
+
+/* A pipe's claim cannot be checked, so its cloud grows as the rows arrive. */
+static pcell_status reserve_if_checked(const struct input *input, pcell_cloud *cloud, uint64_t rows)
+{
+    return input->size_known ? cloud_reserve(cloud, cloud->count + rows) : PCELL_OK;
+}
+
 static pcell_status read_fixed_rows(struct input *input, pcell_cloud *cloud, uint64_t rows,
                                     bool big_endian)
 {
     const size_t row_bytes = columns_row_bytes(&cloud->columns);
-    while (rows > 0) {
+    pack_side_by_side(&cloud->columns);
+    cloud->file =
+        (struct file_rows){.count = rows, .row_bytes = row_bytes, .big_endian = big_endian};
+    TRY(stream_if_large(input, cloud));
+    TRY(reserve_if_checked(input, cloud, rows));
+    while (cloud->count < rows) {
         struct span bytes;
         TRY(input_require(input, row_bytes, &bytes));
-        const size_t held = bytes.length / row_bytes;
-        const size_t batch = held < rows ? held : (size_t)rows;
-        char *records = NULL;
-        TRY(cloud_append(cloud, batch, &records));
-
-        const char *from = bytes.start;
-        for (size_t i = 0; i < cloud->columns.count; i++) {
-            const struct column *column = &cloud->columns.items[i];
-            rows_decode_column(cloud, records, column, from, row_bytes, big_endian, batch);
-            from += column_bytes(column);
-        }
-        input_consume(input, batch * row_bytes);
-        rows -= batch;
+        const size_t count = MIN(bytes.length / row_bytes, rows - cloud->count);
+        const struct file_batch batch = {bytes.start, row_bytes, big_endian, cloud->count, count};
+        TRY(records_append(cloud, &batch));
+        input_consume(input, count * row_bytes);
     }
     return PCELL_OK;
 }
@@ -114,13 +137,10 @@ pcell_status rows_read(struct input *input, pcell_cloud *cloud, uint64_t rows,
                        enum encoding encoding)
 {
     TRY(check_claim(input, &cloud->columns, rows, encoding));
-    /* A pipe's claim cannot be checked, so its cloud grows as the rows arrive. */
-    if (input->size_known)
-        TRY(cloud_reserve(cloud, cloud->count + rows));
-
     const bool big_endian = encoding == ENCODING_BIG_ENDIAN;
     if (encoding != ENCODING_TEXT && !has_list(&cloud->columns))
         return read_fixed_rows(input, cloud, rows, big_endian);
+    TRY(reserve_if_checked(input, cloud, rows));
     for (uint64_t row = 0; row < rows; row++) {
         if (encoding == ENCODING_TEXT) {
             struct span line;

@@ -57,11 +57,14 @@ static inline void copy_value(void *to, const void *from, size_t bytes, bool rev
         copy_number(to, from, bytes);
         return;
     }
-    for (size_t i = 0; i < bytes; i++)
-        ((char *)to)[i] = ((const char *)from)[bytes - 1 - i];
+    uint64_t bits = 0;
+    copy_number(&bits, from, bytes);
+    bits = __builtin_bswap64(bits);
+    copy_number(to, (const char *)&bits + sizeof bits - bytes, bytes);
 }
 
-double value_load(const char *from, pcell_type type, bool big_endian)
+static inline __attribute__((always_inline)) double load(const char *from, pcell_type type,
+                                                         bool big_endian)
 {
     union value value = {.uint64 = 0};
     copy_value(&value, from, pcell_type_bytes(type), big_endian != HOST_IS_BIG_ENDIAN);
@@ -87,6 +90,11 @@ double value_load(const char *from, pcell_type type, bool big_endian)
     default:
         return value.float64;
     }
+}
+
+double value_load(const char *from, pcell_type type, bool big_endian)
+{
+    return load(from, type, big_endian);
 }
 
 static union value value_of(double number, pcell_type type)
@@ -124,12 +132,69 @@ static inline void copy_bits(char *to, struct value_layout to_layout, const char
         copy_value(to + i * to_layout.stride, from + i * from_layout.stride, bytes, reversed);
 }
 
+static inline void copy_pieces(char *to, size_t to_stride, const char *from, size_t from_stride,
+                               size_t bytes, size_t count, size_t piece)
+{
+    /* The last piece may overlap the one before it. */
+    const size_t last = bytes - piece;
+    for (size_t row = 0; row < count; row++, to += to_stride, from += from_stride) {
+        for (size_t done = 0; done < last; done += piece)
+            memcpy(to + done, from + done, piece);
+        memcpy(to + last, from + last, piece);
+    }
+}
+
+void bytes_copy(char *to, size_t to_stride, const char *from, size_t from_stride, size_t bytes,
+                size_t count)
+{
+    if (count > 0 && to_stride == bytes && from_stride == bytes)
+        memcpy(to, from, count * bytes);
+    else if (bytes >= 16)
+        copy_pieces(to, to_stride, from, from_stride, bytes, count, 16);
+    else if (bytes >= 8)
+        copy_pieces(to, to_stride, from, from_stride, bytes, count, 8);
+    else if (bytes >= 4)
+        copy_pieces(to, to_stride, from, from_stride, bytes, count, 4);
+    else if (bytes >= 2)
+        copy_pieces(to, to_stride, from, from_stride, bytes, count, 2);
+    else if (bytes == 1)
+        copy_pieces(to, to_stride, from, from_stride, 1, count, 1);
+}
+
+static inline __attribute__((always_inline)) void
+scale_values(char *to, size_t to_stride, const char *from, struct value_layout layout, size_t count,
+             double scale, double shift)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double number = load(from + i * layout.stride, layout.type, layout.big_endian);
+        const double scaled = number * scale + shift;
+        memcpy(to + i * to_stride, &scaled, sizeof scaled);
+    }
+}
+
+static inline bool is_native(struct value_layout layout, pcell_type type)
+{
+    return layout.type == type && layout.big_endian == HOST_IS_BIG_ENDIAN;
+}
+
+void values_scale(char *to, size_t to_stride, const char *from, struct value_layout from_layout,
+                  size_t count, double scale, double shift)
+{
+    /* A constant type keeps the choice out of the loop. This one is that of a LAS position. */
+    if (is_native(from_layout, PCELL_INT32)) {
+        const struct value_layout integers = {PCELL_INT32, from_layout.stride, HOST_IS_BIG_ENDIAN};
+        scale_values(to, to_stride, from, integers, count, scale, shift);
+    } else {
+        scale_values(to, to_stride, from, from_layout, count, scale, shift);
+    }
+}
+
 static void convert(char *to, struct value_layout to_layout, const char *from,
                     struct value_layout from_layout, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const double number =
-            value_load(from + i * from_layout.stride, from_layout.type, from_layout.big_endian);
+            load(from + i * from_layout.stride, from_layout.type, from_layout.big_endian);
         const union value value = value_of(number, to_layout.type);
         copy_value(to + i * to_layout.stride, &value, pcell_type_bytes(to_layout.type),
                    to_layout.big_endian != HOST_IS_BIG_ENDIAN);

@@ -31,6 +31,14 @@ double value_load(const char *from, pcell_type type, bool big_endian);
 void values_copy(char *to, struct value_layout to_layout, const char *from,
                  struct value_layout from_layout, size_t count);
 
+/* Stores each value times `scale`, plus `shift`, as a double in the host's byte order. */
+void values_scale(char *to, size_t to_stride, const char *from, struct value_layout from_layout,
+                  size_t count, double scale, double shift);
+
+/* Copies `bytes` from each of `count` rows. */
+void bytes_copy(char *to, size_t to_stride, const char *from, size_t from_stride, size_t bytes,
+                size_t count);
+
 /* Stores one value, in the host's byte order, as another type. False if that would change it. */
 bool value_convert(char *to, pcell_type to_type, const char *from, pcell_type from_type);
 

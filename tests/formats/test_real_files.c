@@ -47,10 +47,6 @@ static void check_row(char *row)
     ck_assert_ptr_nonnull(row);
     char relative[256];
     snprintf(relative, sizeof relative, "formats/%s", name);
-    if (strstr(name, ".las") || strstr(name, ".obj") || strstr(name, ".npy")) {
-        assert_refused(data_path(relative), "not supported");
-        return;
-    }
     pcell_cloud *cloud = read_cloud(data_path(relative));
     assert_facts(cloud, name, row);
     cloud = through_ply(cloud);
@@ -111,7 +107,6 @@ START_TEST(numpy_files_hold_the_points_of_their_cloud)
     ck_assert_int_eq(expected.type, PCELL_FLOAT64);
     assert_array(data_path("formats/numpy_f32.npy"), PCELL_FLOAT32, 976, 3, expected.data);
     assert_array(data_path("formats/numpy_f64_fortran.npy"), PCELL_FLOAT64, 976, 3, expected.data);
-    assert_array_refused(data_path("formats/pyntcloud_diamond.npy"), "structured");
     pcell_array_free(points);
 }
 END_TEST
