@@ -2,6 +2,7 @@
 
 #include "formats/colors.h"
 #include "formats/las/file.h"
+#include "formats/listing.h"
 #include "support/memory.h"
 #include "support/view.h"
 
@@ -83,22 +84,10 @@ void cloud_name_format(pcell_cloud *cloud, const char *format, ...)
 
 void cloud_note_left_out(pcell_cloud *cloud, const char *format, ...)
 {
-    static const char more[] = ", and more";
-    char item[sizeof cloud->left_out / 2];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(item, sizeof item, format, arguments);
+    listing_add(cloud->left_out, sizeof cloud->left_out, format, arguments);
     va_end(arguments);
-
-    const size_t used = strlen(cloud->left_out);
-    const size_t room = sizeof cloud->left_out - used;
-    const char *comma = used > 0 ? ", " : "";
-    if (span_ends_with(span_of(cloud->left_out), more))
-        return;
-    if (strlen(comma) + strlen(item) + sizeof more <= room)
-        snprintf(cloud->left_out + used, room, "%s%s", comma, item);
-    else
-        memcpy(cloud->left_out + used, more, sizeof more);
 }
 
 static void fill_field(pcell_cloud *cloud, size_t offset, size_t bytes, const char *from,

@@ -48,6 +48,14 @@ static inline bool column_is_attribute(const struct column *column)
            column->role != ROLE_NORMAL;
 }
 
+/* Whether it has the name and the size of PCL's packed colour. */
+static inline bool column_may_be_packed_color(const struct column *column)
+{
+    const struct span name = span_of(column->name);
+    return (span_is(name, "rgb") || span_is(name, "rgba")) && column->count == 1 &&
+           pcell_type_bytes(column->type) == 4;
+}
+
 struct columns {
     struct column *items;
     size_t count;

@@ -159,7 +159,7 @@ static pcell_status settle_columns(const struct input *input, const struct heade
                                 span_excerpt((struct span){&letter, 1}).text, size);
         if (span_is(name, "_"))
             column->kind = COLUMN_SKIPPED;
-        if ((span_is(name, "rgb") || span_is(name, "rgba")) && size == 4 && column->count == 1)
+        if (column_may_be_packed_color(column))
             column->role = ROLE_PACKED_COLOR;
     }
     if (columns_row_values(columns) > MOST_VALUES_PER_ROW)
