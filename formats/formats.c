@@ -8,9 +8,9 @@
 
 enum { HEAD_BYTES = 4096, MOST_EXTENSIONS = 5 };
 
-#define CLOUD_FORMATS "PLY, PCD, XYZ text and KITTI or 8-D .bin"
-#define WRITTEN_CLOUDS ".ply, .las or .laz"
-#define ARRAY_FORMATS ".npy, .fvecs, .bvecs, .ivecs, text tables, " CLOUD_FORMATS
+#define CLOUD_FORMATS "PLY, PCD, LAS, LAZ, OBJ, XYZ text, .npy and KITTI or 8-D .bin"
+#define WRITTEN_CLOUDS ".ply, .pcd, .las, .laz, .csv, .tsv, .txt, .xyz, .pts or .npy"
+#define ARRAY_FORMATS ".fvecs, .bvecs, .ivecs, text tables, " CLOUD_FORMATS
 
 struct format {
     const char *name;
@@ -33,11 +33,24 @@ static pcell_status refuse_image(struct input *input, pcell_cloud *cloud)
 /* The first match wins. Formats without a reader are here to be refused by name. */
 static const struct format formats[] = {
     {"PLY", {".ply"}, .recognise = ply_recognise, .read = ply_read, .write = ply_write},
-    {"PCD", {".pcd"}, .recognise = pcd_recognise, .read = pcd_read},
-    {"XYZ text", {".xyz", ".pts"}, .read = xyz_read},
-    {"CSV", {".csv"}, .read = xyz_read, .read_array = table_read, .write_array = csv_write},
-    {"text", {".txt", ".tsv"}, .read = xyz_read, .read_array = table_read},
-    {"NumPy .npy", {".npy"}, NPY_MAGIC, .read_array = npy_read, .write_array = npy_write},
+    {"PCD", {".pcd"}, .recognise = pcd_recognise, .read = pcd_read, .write = pcd_write},
+    {"XYZ text", {".xyz"}, .read = xyz_read, .write = xyz_write},
+    {"PTS", {".pts"}, .read = xyz_read, .write = pts_write},
+    {"CSV",
+     {".csv"},
+     .read = xyz_read,
+     .write = csv_cloud_write,
+     .read_array = table_read,
+     .write_array = csv_write},
+    {"TSV", {".tsv"}, .read = xyz_read, .write = tsv_write, .read_array = table_read},
+    {"text", {".txt"}, .read = xyz_read, .write = xyz_write, .read_array = table_read},
+    {"NumPy .npy",
+     {".npy"},
+     NPY_MAGIC,
+     .read = npy_cloud_read,
+     .write = npy_cloud_write,
+     .read_array = npy_read,
+     .write_array = npy_write},
     {".fvecs", {".fvecs"}, .read_array = fvecs_read, .write_array = fvecs_write},
     {".bvecs", {".bvecs"}, .read_array = bvecs_read, .write_array = bvecs_write},
     {".ivecs", {".ivecs"}, .read_array = ivecs_read, .write_array = ivecs_write},
@@ -141,11 +154,7 @@ static pcell_status find_writer(const char *path, const char *name, const struct
     }
     if (*found && (*found)->write)
         return PCELL_OK;
-    if (name)
-        return FAIL(PCELL_ERROR_ARGUMENT, "a cloud cannot be written as '%s', only as %s",
-                    span_excerpt(span_of(name)).text, WRITTEN_CLOUDS);
-    return FAIL(PCELL_ERROR_ARGUMENT, "%s: the name must end in %s to hold a cloud", path,
-                WRITTEN_CLOUDS);
+    return FAIL(PCELL_ERROR_ARGUMENT, "%s: a cloud is written only as " WRITTEN_CLOUDS, path);
 }
 
 static pcell_status write_job(const char *path, struct export_job *job)
@@ -202,9 +211,9 @@ static pcell_status read_any_array(struct input *input, pcell_array *array)
         return FAIL_IN_FILE(input, "%s files are not supported; pointcell reads " ARRAY_FORMATS,
                             format->name);
 
-    /* Only text can be either, and its header decides. */
+    /* Text can be either, and its header decides. */
     bool is_cloud = !format->read_array;
-    if (format->read && format->read_array) {
+    if (format->read_array == table_read) {
         struct input preview;
         TRY(input_preview(input, &preview));
         is_cloud = xyz_has_header(preview);

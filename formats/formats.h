@@ -17,6 +17,7 @@ pcell_status ply_write(struct output *output, const struct export_job *job);
 
 bool pcd_recognise(struct span head);
 pcell_status pcd_read(struct input *input, pcell_cloud *cloud);
+pcell_status pcd_write(struct output *output, const struct export_job *job);
 
 /* It reads LAZ too. */
 pcell_status las_read(struct input *input, pcell_cloud *cloud);
@@ -27,6 +28,10 @@ bool obj_recognise(struct span head);
 pcell_status obj_read(struct input *input, pcell_cloud *cloud);
 
 pcell_status xyz_read(struct input *input, pcell_cloud *cloud);
+pcell_status xyz_write(struct output *output, const struct export_job *job);
+pcell_status pts_write(struct output *output, const struct export_job *job);
+pcell_status csv_cloud_write(struct output *output, const struct export_job *job);
+pcell_status tsv_write(struct output *output, const struct export_job *job);
 
 /* Whether text starts with a header that names x, y and z. It takes an input_preview(). */
 bool xyz_has_header(struct input preview);
@@ -34,6 +39,8 @@ bool xyz_has_header(struct input preview);
 pcell_status bin_read(struct input *input, pcell_cloud *cloud);
 
 #define NPY_MAGIC "\x93NUMPY"
+pcell_status npy_cloud_read(struct input *input, pcell_cloud *cloud);
+pcell_status npy_cloud_write(struct output *output, const struct export_job *job);
 pcell_status npy_read(struct input *input, pcell_array *array);
 pcell_status npy_write(struct output *output, pcell_vectors vectors);
 

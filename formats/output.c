@@ -52,24 +52,72 @@ static bool find_destination(struct output *output)
     return snprintf(output->destination, PATH_MAX, "%s", output->path) < PATH_MAX;
 }
 
-/* Returns a descriptor or -1. mkstemp() would ignore the umask and make the file private. */
-static int create_temporary(struct output *output)
+static int folder_length(const struct output *output)
+{
+    const char *slash = strrchr(output->destination, '/');
+    return slash ? (int)(slash - output->destination) + 1 : 0;
+}
+
+/* A name beside the destination, which this process has not used. Sets errno if there is none. */
+static bool invent_name(const struct output *output, char name[PATH_MAX])
 {
     static atomic_uint attempts;
-    const char *slash = strrchr(output->destination, '/');
-    const int folder_length = slash ? (int)(slash - output->destination) + 1 : 0;
+    errno = ENAMETOOLONG;
+    return snprintf(name, PATH_MAX, "%.*s.pointcell-%ld-%u.tmp", folder_length(output),
+                    output->destination, (long)getpid(), atomic_fetch_add(&attempts, 1)) < PATH_MAX;
+}
+
+/* Returns a descriptor or -1. mkstemp() would ignore the umask and make the file private. */
+static int create_named(struct output *output)
+{
     int descriptor = -1;
     do {
-        const int length =
-            snprintf(output->temporary, PATH_MAX, "%.*s.pointcell-%ld-%u.tmp", folder_length,
-                     output->destination, (long)getpid(), atomic_fetch_add(&attempts, 1));
-        errno = ENAMETOOLONG;
-        if (length < PATH_MAX)
+        if (invent_name(output, output->temporary))
             descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (descriptor < 0 && errno == EEXIST);
     if (descriptor < 0)
         output->temporary[0] = '\0';
     return descriptor;
+}
+
+/* Returns a descriptor or -1. A file with no name vanishes if the process is killed. Only some
+ * file systems have them, and giving one a name takes /proc. */
+static int create_nameless(struct output *output)
+{
+#ifdef O_TMPFILE
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(output), output->destination);
+    const int descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return -1;
+    snprintf(output->temporary, PATH_MAX, "/proc/self/fd/%d", descriptor);
+    output->is_nameless = access(output->temporary, F_OK) == 0;
+    if (output->is_nameless)
+        return descriptor;
+    close(descriptor);
+#endif
+    (void)output;
+    return -1;
+}
+
+static int create_temporary(struct output *output)
+{
+    const int descriptor = create_nameless(output);
+    return descriptor >= 0 ? descriptor : create_named(output);
+}
+
+/* A link cannot replace a file, so the complete file takes a temporary name for a moment. */
+static pcell_status give_name(struct output *output)
+{
+    char name[PATH_MAX];
+    while (!invent_name(output, name) ||
+           linkat(AT_FDCWD, output->temporary, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0) {
+        if (errno != EEXIST)
+            return fail_to_create(output);
+    }
+    memcpy(output->temporary, name, sizeof name);
+    output->is_nameless = false;
+    return PCELL_OK;
 }
 
 /* Returns a descriptor or -1. An old file's permissions are respected, and passed on. */
@@ -137,9 +185,11 @@ pcell_status output_close(struct output *output, pcell_status status)
 {
     if (status == PCELL_OK)
         status = flush(output);
+    if (status == PCELL_OK && output->is_nameless)
+        status = give_name(output);
     if (output->stream && fclose(output->stream) != 0 && status == PCELL_OK)
         status = fail_to_write(output);
-    if (!output->temporary[0])
+    if (!output->temporary[0] || output->is_nameless)
         return status;
     if (status == PCELL_OK && rename(output->temporary, output->destination) != 0)
         status = fail_to_create(output);

@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all: it is written under a temporary name and renamed. */
+/* A file that appears whole or not at all: it is written beside its place, and then renamed. */
 #ifndef FORMATS_OUTPUT_H
 #define FORMATS_OUTPUT_H
 
@@ -12,7 +12,8 @@ struct output {
     const char *path;
     FILE *stream;
     char destination[PATH_MAX]; /* `path`, or the file that it links to. */
-    char temporary[PATH_MAX];   /* Empty unless there is a file to rename or remove. */
+    char temporary[PATH_MAX];   /* A path to the file in the making. Empty for a stream. */
+    bool is_nameless;           /* That path then leads through /proc. */
 };
 
 /* Whether `path` is a device, a pipe or an open descriptor, which is written directly. */

@@ -211,10 +211,15 @@ static void add_intensity_and_color(struct fields *fields)
     }
 }
 
-static void note_other_losses(const struct export_job *job, const struct dialect *dialect)
+static void note_other_losses(const struct fields *fields)
 {
+    const struct export_job *job = fields->job;
     const pcell_cloud *cloud = job->cloud;
-    if (cloud->width > 0 && (!dialect->has_grid || job->count < cloud->count))
+    if (cloud->coordinate_system[0])
+        export_note_left_out(job, "the coordinate system (%s)", cloud->coordinate_system);
+    if (cloud->las)
+        export_note_left_out(job, "the LAS header and its records");
+    if (cloud->width != fields->width)
         export_note_left_out(job, "the %zu x %zu grid", cloud->width, cloud->count / cloud->width);
 }
 
@@ -227,7 +232,9 @@ pcell_status fields_describe(struct fields *fields, const struct export_job *job
     if (!fields->items)
         return PCELL_ERROR_MEMORY;
 
-    note_other_losses(job, dialect);
+    if (dialect->has_grid && job->count == job->cloud->count)
+        fields->width = job->cloud->width;
+    note_other_losses(fields);
     add_triple(fields, ROLE_POSITION, FROM_POSITION, job->position_type);
     if (!dialect->is_intensity_and_color)
         return add_everything(fields);

@@ -42,6 +42,7 @@ struct fields {
     size_t count;
     size_t row_bytes;
     size_t row_values;
+    size_t width; /* Of the grid that the file keeps, or 0. */
 };
 
 static inline bool field_is_packed(const struct field *field)

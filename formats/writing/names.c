@@ -8,23 +8,40 @@
 static size_t allowed_bytes(const char *text, enum naming naming)
 {
     const unsigned char first = (unsigned char)*text;
-    if (first > ' ' && first <= '~')
-        return 1;
-    if (naming == NAMES_AS_WORDS || first < ' ' || first == '\x7F')
+    if (first < ' ' || first == '\x7F')
+        return 0;
+    if (naming == NAMES_AS_WORDS && (first == ' ' || first > '~'))
+        return 0;
+    if (naming == NAMES_AS_PLAIN_CELLS && strchr(CELL_PUNCTUATION, first))
         return 0;
     return utf8_letter_bytes(text);
 }
 
+/* A spreadsheet that splits at another separator than ours starts cells inside a name too. */
+static bool would_start_formula(const char *copy, size_t length, char next)
+{
+    if (!strchr("=+-@", next))
+        return false;
+    while (length > 0 && strchr(" \"", copy[length - 1]))
+        length--;
+    return length == 0 || strchr(",;", copy[length - 1]);
+}
+
 void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming)
 {
+    const bool is_cell = naming == NAMES_AS_CELLS || naming == NAMES_AS_PLAIN_CELLS;
     size_t length = 0;
-    while (name[length] && length < LONGEST_NAME) {
-        const size_t bytes = allowed_bytes(name + length, naming);
+    while (*name && length < LONGEST_NAME) {
+        if (is_cell && would_start_formula(copy, length, *name))
+            copy[length++] = '\'';
+        const size_t bytes = allowed_bytes(name, naming);
         if (bytes == 0) {
             copy[length++] = '_';
+            name++;
         } else {
-            memcpy(copy + length, name + length, bytes);
+            memcpy(copy + length, name, bytes);
             length += bytes;
+            name += bytes;
         }
     }
     copy[length] = '\0';

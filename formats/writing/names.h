@@ -4,12 +4,17 @@
 
 enum { LONGEST_NAME = 128, NAME_BYTES = LONGEST_NAME + 64 /* With room for every suffix. */ };
 
+/* What some program or other takes to end a cell, or to quote one. */
+#define CELL_PUNCTUATION ",;|\" "
+
 enum naming {
-    NAMES_AS_WORDS, /* One word of ASCII. */
-    NAMES_AS_TEXT   /* One line of UTF-8. */
+    NAMES_AS_WORDS,      /* One word of ASCII. */
+    NAMES_AS_TEXT,       /* One line of UTF-8. */
+    NAMES_AS_CELLS,      /* That, and nothing that a spreadsheet would take for a formula. */
+    NAMES_AS_PLAIN_CELLS /* That, and nothing that would need quotes. */
 };
 
-/* Copies up to LONGEST_NAME bytes, with '_' for each that the naming does not allow. */
+/* Copies about LONGEST_NAME bytes at most, with '_' for each that the naming does not allow. */
 void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming);
 
 #endif

@@ -190,7 +190,7 @@ START_TEST(bad_arguments_are_refused)
                  PCELL_ERROR_ARGUMENT, "NULL");
     vectors.stride = 8;
     assert_error(pcell_array_write(path, vectors), PCELL_ERROR_ARGUMENT, "stride");
-    assert_array_refused(save_text("a.las", "LASF"), "pointcell reads .npy");
+    assert_array_refused(save_text("a.e57", "ASTM-E57"), "pointcell reads .fvecs");
     assert_refused(save_array("a.fvecs", PCELL_FLOAT32, 2, 3, values), "not supported as clouds");
 }
 END_TEST

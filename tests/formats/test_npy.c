@@ -104,7 +104,7 @@ END_TEST
 static const struct refusal refusals[] = {
     {SHAPED("(1, 1, 2)"), "(1, 1, 2) has 3 axes; reshape it"},
     {SHAPED("()"), "0 axes"},
-    {SHAPED("(-2,)"), "malformed at '-2'"},
+    {SHAPED("(-2,)"), "malformed at '-2,'"},
     {SHAPED("(1,)"), "more data than its shape says"},
     {SHAPED("(4000000000, 128)"), "truncated: the shape (4000000000, 128) takes"},
     {SHAPED("(4611686018427387905, 2)"), "more than any file holds"},
@@ -114,7 +114,15 @@ static const struct refusal refusals[] = {
     {TYPED("'<U1'"), "type '<U1' is not supported"},
     {TYPED("'|O'"), "type '|O' is not supported"},
     {TYPED("'<f16'"), "type '<f16' is not supported"},
-    {TYPED("[('x', '<f4')]"), "a structured array"},
+    {TYPED("[('x', '|O')]"), "type '|O' is not supported"},
+    {TYPED("[('x', '<f4'"), "malformed"},
+    {TYPED("[]"), "records are empty"},
+    {TYPED("[('a', '<f4', (4097,))]"), "more than 4096 values"},
+    {TYPED("[('a', [('b', '|V4000')], (4000,))]"), "more than 4096 values"},
+    {TYPED("[('',[('',[('',[('',[('',[('',[('',[('',[])])])])])])])])]"), "nested more than 8"},
+    {TYPED("[('a', '|S4')]"), "no numbers"},
+    {TYPED("[('size', '<i2'), ('bits', '|u1', (2,))]"), "beside the sub-array 'bits'"},
+    {"{'descr': '<f4', 'descr': '<f4', 'fortran_order': False, 'shape': (2,)}", "malformed"},
     {"{'descr': '<f4', 'shape': (2,)}", "no 'fortran_order'"},
     {"{'descr': '<f4', 'fortran_order': 0, 'shape': (2,)}", "malformed at '0,"},
     {"", "malformed"},
@@ -151,6 +159,140 @@ START_TEST(a_pipe_is_not_taken_at_its_word)
 }
 END_TEST
 
+static void put_records_header(struct sample *sample, const char *fields, const char *shape)
+{
+    char dictionary[512];
+    snprintf(dictionary, sizeof dictionary,
+             "{'descr': [%s], 'fortran_order': False, 'shape': (%s)}", fields, shape);
+    put_header(sample, 1, dictionary);
+}
+
+START_TEST(a_plain_array_is_a_cloud_in_every_type_and_order)
+{
+    const pcell_type type = (pcell_type)(_i / 4);
+    const bool by_column = _i & 2;
+    const double values[2][7] = {{1, 2, 3, 9, 0, 1, 0}, {4, 5, 6, 8, 0, 0, 1}};
+    char code[8];
+    snprintf(code, sizeof code, "%c%s", _i & 1 ? '>' : '<', codes[type]);
+    struct sample sample = {0};
+    put_plain_header(&sample, code, by_column ? "True" : "False", "2, 7");
+    sample.big_endian = _i & 1;
+    for (size_t i = 0; i < 14; i++)
+        put_value(&sample, type, by_column ? values[i % 2][i / 2] : values[i / 7][i % 7]);
+
+    pcell_cloud *cloud = read_cloud(save_sample("a.dat", &sample));
+    assert_fields(cloud, "x y z intensity nx ny nz");
+    ck_assert_int_eq(pcell_cloud_points(cloud).type, type == PCELL_FLOAT32 ? type : PCELL_FLOAT64);
+    assert_row(pcell_cloud_points(cloud), 1, 4, 5, 6);
+    assert_row(pcell_cloud_normals(cloud), 0, 0, 1, 0);
+    ck_assert_double_eq(field_value(cloud, 1, "intensity"), 8);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(an_image_of_points_keeps_its_width)
+{
+    struct sample sample = {0};
+    put_plain_header(&sample, "<f4", "False", "2, 4, 3");
+    for (int i = 0; i < 24; i++)
+        put_float(&sample, (float)i);
+    pcell_cloud *cloud = read_cloud(save_sample("a.npy", &sample));
+    ck_assert_uint_eq(pcell_cloud_points(cloud).width, 4);
+    assert_row(pcell_cloud_points(cloud), 7, 21, 22, 23);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+static const struct refusal cloud_shapes[] = {
+    {"30, 2", "its shape is (30, 2)"}, {"3, 20", "transpose it"}, {"60,", "(points, 3)"}};
+
+START_TEST(other_shapes_are_no_cloud)
+{
+    struct sample sample = {0};
+    put_plain_header(&sample, "|u1", "False", cloud_shapes[_i].text);
+    put_bytes(&sample, (char[60]){0}, 60);
+    assert_refused(save_sample("a.npy", &sample), cloud_shapes[_i].words);
+}
+END_TEST
+
+#define FLOAT_XYZ "('x', '<f4'), ('y', '<f4'), ('z', '<f4')"
+
+/* Each record is the floats 1, 2 and 3, and then 12 bytes that count from 0. */
+static const struct {
+    const char *dtype;
+    const char *fields;
+    const char *last_field;
+    double last_value;
+} records[] = {
+    {FLOAT_XYZ ", ('', '|V11'), ('class', '|u1')", "x y z class", "class", 11},
+    {FLOAT_XYZ ", ('name', '<U2'), ('ring', '>u2'), ('', '|V2')", "x y z ring", "ring", 0x0809},
+    {FLOAT_XYZ ", ('t', '<M8[ns]'), ('', '|V2'), ('h', '<f2')", "x y z t h", "h", 0x70Ap-23},
+    {"('position', '<f4', (3,)), ('color', '|u1', (3,)), ('m', '|u1', (3, 3))",
+     "x y z red green blue m", "m", 3},
+    {"('pos', [" FLOAT_XYZ "]), ('echo', [('a', '|u1'), ('', '|V5')], (2,))",
+     "x y z echo_a echo_a_1", "echo_a_1", 6},
+    {FLOAT_XYZ ", (('a title', 'h\xF6he\\'s'), '|u1'), ('', '|V11')", "x y z h\xC3\xB6he's",
+     "h\xC3\xB6he's", 0},
+};
+
+START_TEST(records_are_a_cloud_and_its_positions_an_array)
+{
+    struct sample sample = {0};
+    put_records_header(&sample, records[_i].dtype, "2,");
+    for (int row = 0; row < 2; row++) {
+        for (int axis = 0; axis < 3; axis++)
+            put_float(&sample, (float)(3 * row + axis + 1));
+        put_bytes(&sample, (char[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 12);
+    }
+    const char *path = save_sample("a.npy", &sample);
+    pcell_cloud *cloud = read_cloud(path);
+    assert_fields(cloud, records[_i].fields);
+    assert_row(pcell_cloud_points(cloud), 1, 4, 5, 6);
+    ck_assert_double_eq(field_value(cloud, 1, records[_i].last_field), records[_i].last_value);
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), _i == 1 ? "the field 'name'" : "");
+    pcell_cloud_free(cloud);
+    assert_array(path, PCELL_FLOAT32, 2, 3, (const double[]){1, 2, 3, 4, 5, 6});
+}
+END_TEST
+
+START_TEST(big_endian_records_may_pack_a_colour)
+{
+    struct sample sample = {0};
+    put_records_header(&sample, "('rgb', '>f4'), ('xyz', '>f8', (3,))", "1,");
+    sample.big_endian = true;
+    put_integer(&sample, 0xFFFF0000, 4);
+    for (int axis = 0; axis < 3; axis++)
+        put_double(&sample, axis + 0.1);
+    pcell_cloud *cloud = through_ply(read_cloud(save_sample("a.npy", &sample)));
+    assert_row(pcell_cloud_points(cloud), 0, 0.1, 1.1, 2.1);
+    ck_assert_double_eq(field_value(cloud, 0, "red"), 255);
+    ck_assert_double_eq(field_value(cloud, 0, "blue"), 0);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(other_records_are_vectors_of_their_numbers)
+{
+    struct sample sample = {0};
+    put_records_header(&sample, "('id', '<i2'), ('bits', '|u1', (2,))", "1,");
+    put_integer(&sample, 0x04030001, 4);
+    assert_array(save_sample("a.npy", &sample), PCELL_UINT8, 1, 2, (const double[]){3, 4});
+    assert_refused(scratch_path("a.npy"), "no x coordinate");
+
+    for (int is_large = 0; is_large < 2; is_large++) {
+        sample = (struct sample){0};
+        put_records_header(&sample, "('a', '<f4'), ('b', '<i8')", "1,");
+        put_float(&sample, 0.5F);
+        put_integer(&sample, is_large ? INT64_MAX : 7, 8);
+        if (is_large)
+            assert_array_refused(save_sample("a.npy", &sample), "'b' are too large");
+        else
+            assert_array(save_sample("a.npy", &sample), PCELL_FLOAT64, 1, 2,
+                         (const double[]){0.5, 7});
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("npy");
@@ -163,5 +305,15 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT_OF(refusals));
     tcase_add_test(tests, other_versions_and_content_are_refused);
     tcase_add_test(tests, a_pipe_is_not_taken_at_its_word);
+    tcase_add_test(tests, other_records_are_vectors_of_their_numbers);
+
+    TCase *clouds = add_case(suite, "clouds");
+    tcase_add_loop_test(clouds, a_plain_array_is_a_cloud_in_every_type_and_order, 0,
+                        4 * COUNT_OF(codes));
+    tcase_add_test(clouds, an_image_of_points_keeps_its_width);
+    tcase_add_loop_test(clouds, other_shapes_are_no_cloud, 0, COUNT_OF(cloud_shapes));
+    tcase_add_loop_test(clouds, records_are_a_cloud_and_its_positions_an_array, 0,
+                        COUNT_OF(records));
+    tcase_add_test(clouds, big_endian_records_may_pack_a_colour);
     return suite;
 }

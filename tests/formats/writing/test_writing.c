@@ -1,12 +1,15 @@
 /* Writing clouds and transforms, and reading transforms. */
 #include "tests/formats/samples.h"
 
+#include <pointcell/progress.h>
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MANY_POINTS = 50000 };
@@ -65,7 +68,7 @@ START_TEST(bad_requests_leave_no_file)
 {
     pcell_cloud *cloud = make_cloud(2);
     assert_error(pcell_cloud_write(scratch_path("a.e57"), cloud, NULL, NULL), PCELL_ERROR_ARGUMENT,
-                 "must end in .ply");
+                 "written only as .ply");
     assert_error(pcell_cloud_write(scratch_path("missing/a.ply"), cloud, NULL, NULL),
                  PCELL_ERROR_FILE, "missing/a.ply: cannot create it");
     ck_assert_uint_eq(count_scratch_files(), 0);
@@ -73,9 +76,11 @@ START_TEST(bad_requests_leave_no_file)
 }
 END_TEST
 
+static const char *const names[] = {"a.ply", "a.pcd", "a.las", "a.xyz", "a.npy"};
+
 START_TEST(a_failed_write_leaves_the_old_file)
 {
-    const char *path = save_text("a.ply", "old");
+    const char *path = save_text(names[_i], "old");
     pcell_cloud *cloud = make_cloud(MANY_POINTS);
     struct rlimit usual;
     ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
@@ -89,6 +94,35 @@ START_TEST(a_failed_write_leaves_the_old_file)
     ck_assert_uint_eq(count_scratch_files(), 1);
     assert_error(pcell_cloud_write("/dev/full", cloud, NULL, NULL), PCELL_ERROR_SYSTEM, "No space");
     pcell_cloud_free(cloud);
+}
+END_TEST
+
+static bool die_halfway(void *context, const char *activity, double share)
+{
+    (void)context;
+    (void)activity;
+    return share < 0.5 || raise(SIGKILL) == 0;
+}
+
+static bool scratch_has_nameless_files(void)
+{
+    const int descriptor = open(scratch_path(""), O_WRONLY | O_TMPFILE, 0600);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+START_TEST(a_killed_write_leaves_the_old_file)
+{
+    const char *path = save_text("a.csv", "old");
+    const pid_t writer = fork();
+    if (writer == 0) {
+        pcell_progress_watch(die_halfway, NULL);
+        _exit((int)pcell_cloud_write(path, make_cloud(MANY_POINTS), NULL, NULL));
+    }
+    int status = 0;
+    ck_assert_int_eq(waitpid(writer, &status, 0), writer);
+    ck_assert(WIFSIGNALED(status));
+    assert_file_holds(path, "old", 3);
+    ck_assert_uint_eq(count_scratch_files(), scratch_has_nameless_files() ? 1 : 2);
 }
 END_TEST
 
@@ -195,7 +229,8 @@ Suite *test_suite(void)
     TCase *clouds = add_case(suite, "clouds");
     tcase_add_loop_test(clouds, points_come_back_as_they_were, 0, COUNT_OF(counts));
     tcase_add_test(clouds, bad_requests_leave_no_file);
-    tcase_add_test(clouds, a_failed_write_leaves_the_old_file);
+    tcase_add_loop_test(clouds, a_failed_write_leaves_the_old_file, 0, COUNT_OF(names));
+    tcase_add_test(clouds, a_killed_write_leaves_the_old_file);
 
     TCase *transforms = add_case(suite, "transforms");
     tcase_add_test(transforms, a_replaced_file_keeps_its_links_and_mode);

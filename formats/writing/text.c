@@ -1,0 +1,73 @@
+/* Writing a cloud as lines of text: CSV, TSV, XYZ and PTS. */
+#include "formats/formats.h"
+#include "formats/writing/table.h"
+
+#include <string.h>
+
+static pcell_status write_cell(struct output *output, const char *name)
+{
+    if (!strpbrk(name, CELL_PUNCTUATION))
+        return output_print(output, "%s", name);
+    TRY(output_print(output, "\""));
+    for (; *name; name++)
+        TRY(*name == '"' ? output_print(output, "\"\"") : output_print(output, "%c", *name));
+    return output_print(output, "\"");
+}
+
+static pcell_status write_names(struct output *output, const struct fields *fields, char separator)
+{
+    for (size_t i = 0; i < fields->count; i++) {
+        TRY(write_cell(output, fields->items[i].name));
+        TRY(output_print(output, "%c", i + 1 < fields->count ? separator : '\n'));
+    }
+    return PCELL_OK;
+}
+
+static pcell_status write_csv_header(struct output *output, const struct fields *fields)
+{
+    return write_names(output, fields, ',');
+}
+
+static pcell_status write_tsv_header(struct output *output, const struct fields *fields)
+{
+    return write_names(output, fields, '\t');
+}
+
+/* Readers of XYZ expect numbers alone, but pass over a comment. */
+static pcell_status write_xyz_header(struct output *output, const struct fields *fields)
+{
+    if (fields->count == 3 && fields->job->count > 0)
+        return PCELL_OK;
+    TRY(output_print(output, "# "));
+    return write_names(output, fields, ' ');
+}
+
+static pcell_status write_pts_header(struct output *output, const struct fields *fields)
+{
+    return output_print(output, "%zu\n", fields->job->count);
+}
+
+static const struct dialect spreadsheet = {.naming = NAMES_AS_CELLS, .has_long_integers = true};
+
+pcell_status csv_cloud_write(struct output *output, const struct export_job *job)
+{
+    return table_write(output, job, &spreadsheet, write_csv_header, ',');
+}
+
+pcell_status tsv_write(struct output *output, const struct export_job *job)
+{
+    return table_write(output, job, &spreadsheet, write_tsv_header, '\t');
+}
+
+pcell_status xyz_write(struct output *output, const struct export_job *job)
+{
+    static const struct dialect dialect = {.naming = NAMES_AS_PLAIN_CELLS,
+                                           .has_long_integers = true};
+    return table_write(output, job, &dialect, write_xyz_header, ' ');
+}
+
+pcell_status pts_write(struct output *output, const struct export_job *job)
+{
+    static const struct dialect dialect = {.is_intensity_and_color = true};
+    return table_write(output, job, &dialect, write_pts_header, ' ');
+}
