@@ -53,6 +53,11 @@ struct arguments {
     const char *correspondences_path;
     const char *plot_path;
 
+    const char *apply_path;
+    double voxel;
+    const char *format; /* An extension for the output cloud, or NULL. */
+    bool as_text;
+
     const char *residual_path;
     struct settings settings;
     pcell_compile_options compile;
@@ -99,6 +104,7 @@ extern const struct command register_command;
 extern const struct command knn_command;
 extern const struct command match_command;
 extern const struct command info_command;
+extern const struct command convert_command;
 extern const struct command codegen_command;
 extern const struct command devices_command;
 

@@ -38,9 +38,10 @@ void print_help(const struct command *command)
         print_commands();
     }
     print_options("Common options", common_options);
-    puts("\nClouds are read from PLY, PCD, XYZ text (.xyz .txt .csv .pts) and KITTI or 8-D .bin,\n"
-         "and with --intrinsics from 16-bit depth PNGs.\n"
-         "Vectors also from .npy, .fvecs, .bvecs, .ivecs and text tables (.csv .tsv .txt).\n"
+    puts("\nClouds are read from PLY, PCD, LAS, LAZ, OBJ, .npy, text (.xyz .txt .csv .tsv .pts),\n"
+         "KITTI or 8-D .bin, and with --intrinsics from 16-bit depth PNGs. They are written\n"
+         "as PLY, PCD, LAS, LAZ, .npy or text, by the name's extension.\n"
+         "Vectors are also read from .fvecs, .bvecs, .ivecs and text tables (.csv .tsv .txt).\n"
          "Exit status: 0 success, 1 ran but did not converge, 2 bad usage or input,\n"
          "3 a device or the system failed.");
 }

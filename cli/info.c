@@ -3,6 +3,7 @@
 #include "cli/extent.h"
 #include "cli/json.h"
 #include "cli/option_values.h"
+#include "cli/units.h"
 
 #include <ctype.h>
 
@@ -29,6 +30,9 @@ static json_t *describe(const char *path, const pcell_cloud *cloud, const struct
 
     const struct json_member members[] = {
         {"file", json_of_text(path)},
+        {"format", json_of_text(pcell_cloud_format(cloud))},
+        {"coordinate_system", json_of_text_or_null(pcell_cloud_coordinate_system(cloud))},
+        {"unit", json_of_text_or_null(pcell_cloud_unit(cloud))},
         {"points", json_of_count(pcell_cloud_points(cloud).count)},
         {"finite_points", json_of_count(extent->finite_points)},
         {"width", json_of_count(pcell_cloud_points(cloud).width)},
@@ -50,14 +54,28 @@ static void print_point(const char *label, const double point[3])
     printf("%-13s%.12g %.12g %.12g\n", label, point[0], point[1], point[2]);
 }
 
-/* A name comes from the file, and must not steer the terminal. */
+/* Text that comes from the file must not steer the terminal. */
+static void print_safely(const char *text)
+{
+    for (; *text; text++)
+        putchar(iscntrl((unsigned char)*text) ? '?' : *text);
+}
+
+static void print_if_any(const char *label, const char *text)
+{
+    if (!text[0])
+        return;
+    printf("%-13s", label);
+    print_safely(text);
+    putchar('\n');
+}
+
 static void print_fields(const pcell_cloud *cloud)
 {
     printf("Fields:     ");
     for (size_t i = 0; i < pcell_cloud_field_count(cloud); i++) {
         fputs(i == 0 ? " " : ", ", stdout);
-        for (const char *letter = pcell_cloud_field_name(cloud, i); *letter; letter++)
-            putchar(iscntrl((unsigned char)*letter) ? '?' : *letter);
+        print_safely(pcell_cloud_field_name(cloud, i));
     }
     putchar('\n');
 }
@@ -65,10 +83,13 @@ static void print_fields(const pcell_cloud *cloud)
 static void print_report(const pcell_cloud *cloud, const struct extent *extent)
 {
     const pcell_points points = pcell_cloud_points(cloud);
+    print_if_any("Format:", pcell_cloud_format(cloud));
     printf("Points:      %zu (%zu finite)\n", points.count, extent->finite_points);
     if (points.width > 0)
         printf("Grid:        %zu x %zu\n", points.width, points.count / points.width);
     printf("Coordinates: %s\n", coordinate_type(cloud));
+    print_if_any("System:", pcell_cloud_coordinate_system(cloud));
+    print_if_any("Unit:", pcell_cloud_unit(cloud));
     if (extent->finite_points > 0) {
         print_point("Centroid:", extent->centroid);
         print_point("Minimum:", extent->lowest);
@@ -77,13 +98,13 @@ static void print_report(const pcell_cloud *cloud, const struct extent *extent)
     printf("Colour:      %s\n", pcell_cloud_has_color(cloud) ? "yes" : "no");
     printf("Normals:     %s\n", has_normals(cloud) ? "yes" : "no");
     print_fields(cloud);
-    if (pcell_cloud_left_out(cloud)[0])
-        printf("Not read:    %s\n", pcell_cloud_left_out(cloud));
+    print_if_any("Not read:", pcell_cloud_left_out(cloud));
 }
 
 static enum exit_status report(const struct arguments *arguments, const pcell_cloud *cloud)
 {
     const struct extent extent = measure_extent(pcell_cloud_points(cloud));
+    warn_if_degrees(arguments->files[0], cloud);
     if (arguments->json)
         return json_print(stdout, describe(arguments->files[0], cloud, &extent));
     print_report(cloud, &extent);

@@ -9,8 +9,8 @@
 #include <string.h>
 
 const struct command *const commands[] = {
-    &register_command, &knn_command, &match_command, &info_command, &codegen_command,
-    &devices_command,  NULL};
+    &register_command, &knn_command,     &match_command,   &info_command,
+    &convert_command,  &codegen_command, &devices_command, NULL};
 
 const struct option common_options[] = {
     {"--devices", "LIST", &device_list_value, ARGUMENT(lease.devices),

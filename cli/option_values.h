@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 extern const struct value_kind path_value;            /* const char * */
+extern const struct value_kind format_value;          /* const char * */
 extern const struct value_kind count_value;           /* unsigned */
 extern const struct value_kind positive_count_value;  /* unsigned */
 extern const struct value_kind neighbor_count_value;  /* unsigned */

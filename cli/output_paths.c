@@ -13,7 +13,7 @@ bool is_standard_output(const char *path)
     return path && (strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/fd/1") == 0);
 }
 
-static bool is_stream(const char *path)
+bool is_stream(const char *path)
 {
     struct stat file;
     if (is_standard_output(path) || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
@@ -32,6 +32,12 @@ static const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(base_name(path), '.');
+    return dot ? dot + 1 : "";
 }
 
 struct folder {
@@ -81,8 +87,7 @@ static bool exist_as_one_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
-/* Two outputs may not exist yet. */
-static bool are_same_file(const char *path, const char *other)
+bool are_same_file(const char *path, const char *other)
 {
     if (exist_as_one_file(path, other))
         return true;

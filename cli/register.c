@@ -1,13 +1,14 @@
 /* pointcell register: read two clouds, align them, write the outputs and report. */
 #include "cli/cloud_input.h"
+#include "cli/cloud_output.h"
 #include "cli/device_use.h"
-#include "cli/moved_cloud.h"
 #include "cli/option_values.h"
 #include "cli/pair_list.h"
 #include "cli/plot/plot.h"
 #include "cli/register_options.h"
 #include "cli/register_report.h"
 #include "cli/residual_file.h"
+#include "cli/units.h"
 #include "cli/work.h"
 
 #include <stdlib.h>
@@ -59,6 +60,19 @@ static enum exit_status check_colors(const struct job *job)
     return STATUS_SUCCESS;
 }
 
+static void settle_units(struct job *job)
+{
+    const struct arguments *arguments = job->arguments;
+    for (size_t i = SOURCE; i <= TARGET; i++)
+        warn_if_degrees(arguments->files[i], job->clouds[i]);
+    warn_of_different_systems(arguments, job->clouds);
+
+    /* Results are in the target's frame, whose unit is the source's unless there is a scale. */
+    job->report.unit = length_unit(arguments, TARGET, job->clouds[TARGET]);
+    if (!job->report.unit && !job->options.estimates_scale)
+        job->report.unit = length_unit(arguments, SOURCE, job->clouds[SOURCE]);
+}
+
 static enum exit_status read_inputs(struct job *job)
 {
     const struct arguments *arguments = job->arguments;
@@ -72,7 +86,8 @@ static enum exit_status read_inputs(struct job *job)
     job->target = pcell_cloud_points(job->clouds[TARGET]);
     job->report.source_points = job->source.count;
     job->report.target_points = job->target.count;
-    return STATUS_SUCCESS;
+    settle_units(job);
+    return check_replacement(arguments, job->clouds[SOURCE]);
 }
 
 static enum exit_status compile_objective(struct job *job)
@@ -127,7 +142,7 @@ static enum exit_status write_from_pairs(const struct job *job, struct pair_list
         .target = job->target,
         .pairs = pairs,
         .has_first_guess = arguments->init_path && !job->options.is_global,
-        .unit = is_depth_image(arguments, TARGET) ? "m" : NULL,
+        .unit = job->report.unit,
     };
     return worse_of(status, write_plot(arguments->plot_path, &plot));
 }
@@ -143,6 +158,14 @@ static enum exit_status write_residuals(const struct job *job)
     return status;
 }
 
+static enum exit_status write_moved_source(const struct job *job)
+{
+    const struct chosen_rows all = {0};
+    pcell_write_report report;
+    return write_cloud(job->arguments, job->clouds[SOURCE], &job->report.result.transform, all,
+                       &report);
+}
+
 /* One failure does not cost the other files. */
 static enum exit_status write_outputs(const struct job *job)
 {
@@ -152,8 +175,7 @@ static enum exit_status write_outputs(const struct job *job)
     if (arguments->transform_path)
         status = checked(pcell_transform_write(arguments->transform_path, &result->transform));
     if (arguments->output_path)
-        status = worse_of(status, write_moved_cloud(arguments->output_path, job->clouds[SOURCE],
-                                                    &result->transform));
+        status = worse_of(status, write_moved_source(job));
     if (arguments->correspondences_path || arguments->plot_path)
         status = worse_of(status, write_residuals(job));
     return status;

@@ -64,6 +64,7 @@ json_t *register_report_json(const struct register_report *report)
         {"undefined_pairs", json_of_count(result->undefined_pairs)},
         {"fitness", json_of_number(result->fitness)},
         {"rmse", json_of_number(result->rmse)},
+        {"unit", json_of_text_or_null(report->unit ? report->unit : "")},
         {"weak_directions", json_of_weak_names(result)},
         {"weak_axes", json_of_weak_axes(result)},
         {"information", json_of_matrix6(result->information)},

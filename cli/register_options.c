@@ -1,6 +1,7 @@
 #include "cli/register_options.h"
 
 #include "cli/cloud_input.h"
+#include "cli/cloud_output.h"
 #include "cli/option_values.h"
 #include "cli/output_paths.h"
 #include "cli/residual_file.h"
@@ -51,7 +52,8 @@ const struct option register_options[] = {
      "the colours of a depth PNG as SOURCE"},
     {"--target-color", "PNG", &path_value, ARGUMENT(color_paths[1]),
      "the colours of a depth PNG as TARGET"},
-    {"-o", "MOVED", &path_value, ARGUMENT(output_path), "write the moved source, as a .ply"},
+    {"-o", "MOVED", &path_value, ARGUMENT(output_path),
+     "write the moved source, in any format for clouds"},
     {"--transform", "FILE", &path_value, ARGUMENT(transform_path),
      "write the 4x4 transform, source to target"},
     {"--correspondences", "FILE", &path_value, ARGUMENT(correspondences_path),
@@ -73,7 +75,6 @@ static const char *guess_path(const struct arguments *arguments)
 
 enum exit_status check_register_outputs(const struct arguments *arguments)
 {
-    static const char *const ply[] = {".ply", NULL};
     static const char *const table[] = {".csv", ".npy", NULL};
     static const char *const png[] = {".png", NULL};
     enum { SOURCE, GUESS, MOVED = 7, TRANSFORM, COUNT = 12 };
@@ -85,7 +86,7 @@ enum exit_status check_register_outputs(const struct arguments *arguments)
         {arguments->color_paths[1], "the target's colours", NULL},
         {arguments->intrinsics_path, "the intrinsics", NULL},
         {arguments->residual_path, "the residual", NULL},
-        [MOVED] = {arguments->output_path, "the moved cloud", ply},
+        [MOVED] = {arguments->output_path, "the moved cloud", NULL},
         [TRANSFORM] = {arguments->transform_path, "the transform", NULL},
         {arguments->correspondences_path, "the correspondences", table},
         {arguments->plot_path, "the picture", png},
@@ -99,7 +100,7 @@ enum exit_status check_register_outputs(const struct arguments *arguments)
             to_keep[output == MOVED ? SOURCE : GUESS].path = NULL;
         RETURN_IF_FAILED(check_output(paths[output], to_keep));
     }
-    return STATUS_SUCCESS;
+    return check_cloud_format(arguments);
 }
 
 static void warn_of_idle_options(const pcell_registration_options *options)

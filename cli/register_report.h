@@ -10,6 +10,7 @@ struct register_report {
     const char *source_path;
     const char *target_path;
     const char *residual_path; /* NULL unless the options have an objective. */
+    const char *unit;          /* Of lengths; NULL if the files state none. */
     size_t source_points;
     size_t target_points;
     const pcell_registration_options *options;

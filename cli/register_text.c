@@ -73,24 +73,40 @@ static void print_transform(FILE *stream, const pcell_transform *transform)
     fputc('\n', stream);
 }
 
-static void print_motion(FILE *stream, const pcell_registration *result)
+/* What follows a length: a blank and the unit, or nothing. */
+struct suffix {
+    char text[16];
+};
+
+static struct suffix unit_suffix(const struct register_report *report)
 {
+    struct suffix suffix = {""};
+    if (report->unit)
+        snprintf(suffix.text, sizeof suffix.text, " %s", report->unit);
+    return suffix;
+}
+
+static void print_motion(FILE *stream, const struct register_report *report)
+{
+    const pcell_registration *result = &report->result;
     const double *motion = result->centre_motion;
-    fprintf(stream, "Motion:    %.6g along (%.6g, %.6g, %.6g), and a turn of %.6g degrees,\n",
-            hypot(hypot(motion[0], motion[1]), motion[2]), motion[0], motion[1], motion[2],
-            result->rotation_degrees);
+    fprintf(stream, "Motion:    %.6g%s along (%.6g, %.6g, %.6g), and a turn of %.6g degrees,\n",
+            hypot(hypot(motion[0], motion[1]), motion[2]), unit_suffix(report).text, motion[0],
+            motion[1], motion[2], result->rotation_degrees);
     fprintf(stream, "           at the source's centre (%.10g, %.10g, %.10g)\n", result->centre[0],
             result->centre[1], result->centre[2]);
 }
 
-static void print_fit(FILE *stream, const pcell_registration *result)
+static void print_fit(FILE *stream, const struct register_report *report)
 {
-    fprintf(stream, "Fitness:   %.4f (%zu pairs within %.4g)\n", result->fitness,
-            result->correspondences, result->max_distance);
+    const pcell_registration *result = &report->result;
+    fprintf(stream, "Fitness:   %.4f (%zu pairs within %.4g%s)\n", result->fitness,
+            result->correspondences, result->max_distance, unit_suffix(report).text);
     if (isnan(result->rmse))
         fputs("RMSE:      none, since there are no pairs\n", stream);
     else
-        fprintf(stream, "RMSE:      %.6g\n", result->rmse);
+        fprintf(stream, "RMSE:      %.6g%s\n", result->rmse,
+                report->unit ? unit_suffix(report).text : " in the files' unit");
 }
 
 static void print_residual(FILE *stream, const struct register_report *report)
@@ -143,6 +159,8 @@ static void print_deviations(FILE *stream, const struct register_report *report,
 static void print_uncertainty(FILE *stream, const struct register_report *report)
 {
     fputs("Std. dev.: ", stream);
+    if (report->unit)
+        fprintf(stream, "in %s, ", report->unit);
     print_deviations(stream, report, 0, 1);
     fputs("; in degrees, ", stream);
     print_deviations(stream, report, 3, 180 / M_PI);
@@ -199,13 +217,13 @@ void register_report_print(FILE *stream, const struct register_report *report)
     print_outcome(stream, report);
     print_transform(stream, &result->transform);
     if (result->outcome != PCELL_TOO_FEW_POINTS) {
-        print_motion(stream, result);
+        print_motion(stream, report);
         if (report->options->estimates_scale)
             fprintf(stream, "Scale:     %.9g\n", result->scale);
         if (report->options->is_global)
             fprintf(stream, "Features:  %zu of %zu matches fit the first guess\n",
                     result->feature_inliers, result->feature_matches);
-        print_fit(stream, result);
+        print_fit(stream, report);
     }
     if (result->correspondences > 0)
         print_uncertainty(stream, report);

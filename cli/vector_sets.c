@@ -1,6 +1,7 @@
 #include "cli/vector_sets.h"
 
 #include "cli/option_values.h"
+#include "cli/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -41,6 +42,12 @@ static enum exit_status read_set(struct vector_set *set)
 
 static void warn_about_rows(const struct vector_set *set)
 {
+    const pcell_vectors vectors = set->vectors;
+    if (vectors.dimensions == 3 && is_float(vectors.type)) {
+        pcell_points points = pcell_points_of(vectors.data, vectors.count, vectors.type);
+        points.stride = vectors.stride;
+        warn_if_like_degrees(set->path, points);
+    }
     if (set->vectors.count == 0)
         warn_user("%s: it has no rows", set->path);
     if (set->non_finite_rows > 0)

@@ -128,7 +128,7 @@ START_TEST(bad_output_paths_are_refused_before_the_work)
     const char *source = pair.source;
     const char *target = pair.target;
     const char *fresh = scratch_path("fresh.ply");
-    assert_refused_at_once(RUN("register", source, target, "-o", scratch_path("a.las")), ".ply");
+    assert_refused_at_once(RUN("register", source, target, "-o", scratch_path("a.e57")), ".ply");
     assert_refused_at_once(RUN("register", source, target, "-o", scratch_path("no/a.ply")),
                            "No such file");
     assert_refused_at_once(RUN("register", source, target, "--transform", scratch_path("")),

@@ -1,0 +1,73 @@
+#include "cli/cloud_output.h"
+
+#include "cli/output_paths.h"
+
+#include <string.h>
+
+#define NOWHERE "/dev/null"
+
+static pcell_write_options options_of(const struct arguments *arguments)
+{
+    pcell_write_options options;
+    pcell_write_options_init(&options);
+    options.format = arguments->format;
+    options.as_text = arguments->as_text;
+    return options;
+}
+
+/* Only the library knows its formats, and whether it was built with what they need. */
+static pcell_status try_format(const char *format)
+{
+    pcell_write_options options;
+    pcell_write_options_init(&options);
+    options.format = format;
+    pcell_cloud *empty = NULL;
+    pcell_status status = pcell_cloud_create(pcell_points_f32(NULL, 0), &empty);
+    if (status == PCELL_OK)
+        status = pcell_cloud_write(NOWHERE, empty, &options, NULL);
+    pcell_cloud_free(empty);
+    return status;
+}
+
+enum exit_status check_cloud_format(const struct arguments *arguments)
+{
+    const char *path = arguments->output_path;
+    if (!path || (!arguments->format && is_stream(path)))
+        return STATUS_SUCCESS;
+    if (try_format(arguments->format ? arguments->format : extension_of(path)) == PCELL_OK)
+        return STATUS_SUCCESS;
+
+    const char *reason = pcell_last_error();
+    if (strstr(reason, NOWHERE ": ") == reason)
+        reason += strlen(NOWHERE ": ");
+    if (arguments->format)
+        complain("--format %s: %s", arguments->format, reason);
+    else
+        complain("%s: %s", path, reason);
+    return STATUS_BAD_INPUT;
+}
+
+enum exit_status check_replacement(const struct arguments *arguments, const pcell_cloud *cloud)
+{
+    const char *path = arguments->output_path;
+    const char *unread = pcell_cloud_left_out(cloud);
+    if (!path || !unread[0] || is_stream(path) || !are_same_file(path, arguments->files[0]))
+        return STATUS_SUCCESS;
+    complain("%s: writing over it would lose %s; choose another name", path, unread);
+    return STATUS_BAD_INPUT;
+}
+
+enum exit_status write_cloud(const struct arguments *arguments, const pcell_cloud *cloud,
+                             const pcell_transform *transform, struct chosen_rows rows,
+                             pcell_write_report *report)
+{
+    pcell_write_options options = options_of(arguments);
+    options.transform = transform;
+    options.rows = rows.items;
+    options.row_count = rows.count;
+    pcell_write_report_init(report);
+    RETURN_IF_FAILED(checked(pcell_cloud_write(arguments->output_path, cloud, &options, report)));
+    if (report->left_out[0])
+        warn_user("%s leaves out %s", arguments->output_path, report->left_out);
+    return STATUS_SUCCESS;
+}
