@@ -22,7 +22,7 @@ def reader_named(name: str) -> Callable[[str], Any]:
     if name == "tensor":
         return lambda path: peer.t.io.read_point_cloud(path).point.positions.numpy().T
 
-    def read_las(path: str) -> Any:
+    def read_las(path: str) -> list[Any]:
         las = peer.read(path)
         return [np.asarray(axis) for axis in (las.x, las.y, las.z)]  # Faster than its `xyz`.
 

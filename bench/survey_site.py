@@ -20,7 +20,8 @@ def moved(points: Array, transform: Array) -> Array:
 
 def source_corners(side: float) -> Array:
     west = (1 - OVERLAP) * side
-    return CORNER + np.array([[west + east, north, 0] for east in (0, side) for north in (0, side)])
+    corners = [[west + east, north, 0] for east in (0, side) for north in (0, side)]
+    return np.asarray(CORNER + corners)
 
 
 def misplacement(side: float) -> Array:
