@@ -42,6 +42,19 @@ static pcell_status write_header(struct output *output, const struct fields *fie
                         fields->job->options.as_text ? "ascii" : "binary");
 }
 
+/* Open3D reads doubles in a binary PCD as zeros, and normals in the positions' type whatever their
+ * own. It reads them rightly as text, if they are all doubles. */
+static struct export_job for_open3d(struct export_job job)
+{
+    if (job.position_type == PCELL_FLOAT64 ||
+        (job.has_normals && job.normal_type == PCELL_FLOAT64)) {
+        job.position_type = PCELL_FLOAT64;
+        job.normal_type = PCELL_FLOAT64;
+        job.options.as_text = true;
+    }
+    return job;
+}
+
 pcell_status pcd_write(struct output *output, const struct export_job *job)
 {
     static const struct dialect dialect = {
@@ -51,6 +64,7 @@ pcell_status pcd_write(struct output *output, const struct export_job *job)
         .has_grid = true,
         .has_pcl_fields = true,
     };
-    return table_write(output, job, &dialect, write_header,
-                       job->options.as_text ? ' ' : BINARY_ROWS);
+    const struct export_job adapted = for_open3d(*job);
+    return table_write(output, &adapted, &dialect, write_header,
+                       adapted.options.as_text ? ' ' : BINARY_ROWS);
 }

@@ -93,9 +93,21 @@ END_TEST
 
 START_TEST(binary_pcd_packs_a_colour_as_a_float)
 {
-    const struct written *file = write_as("a.pcd", cloud_of("a.xyz", "1 2 3 255 0 9\n"), PLAINLY);
-    assert_has(file->content, "FIELDS x y z rgb\nSIZE 8 8 8 4\nTYPE F F F F\n");
+    pcell_points points = pcell_points_f32((float[]){1, 2, 3}, 1);
+    points.colors = (pcell_colors){(uint8_t[]){255, 0, 9}, 0, PCELL_UINT8, 3};
+    pcell_cloud *cloud = NULL;
+    assert_ok(pcell_cloud_create(points, &cloud));
+    const struct written *file = write_as("a.pcd", cloud, PLAINLY);
+    assert_has(file->content, "FIELDS x y z rgb\nSIZE 4 4 4 4\nTYPE F F F F\n");
     ck_assert_mem_eq(file->content + file->length - 4, "\x09\0\xFF\0", 4);
+}
+END_TEST
+
+START_TEST(pcd_holds_doubles_as_text)
+{
+    const struct written *file = write_as("b.pcd", cloud_of("a.pcd", survey), PLAINLY);
+    assert_has(file->content, "SIZE 8 8 8 8 8 8 2 8 1 4\n");
+    assert_has(file->content, "DATA ascii\n500000.001 5400000.002 1.5 1 0 0 65535");
 }
 END_TEST
 
@@ -205,6 +217,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_empty_cloud_can_be_read_again, 0, COUNT_OF(targets));
     tcase_add_loop_test(tests, text_is_laid_out_as_other_programs_expect, 0, COUNT_OF(texts));
     tcase_add_test(tests, binary_pcd_packs_a_colour_as_a_float);
+    tcase_add_test(tests, pcd_holds_doubles_as_text);
     tcase_add_test(tests, pcd_keeps_fine_colours_beside_the_packed_ones);
     tcase_add_test(tests, grids_arrays_and_long_integers_go_where_they_can);
     tcase_add_test(tests, positions_alone_are_a_plain_array);
