@@ -126,3 +126,9 @@ python_environment() {
     quietly "$folder/bin/pip" install "${@:2}"
     echo "$requirements" >"$record"
 }
+
+# The one that bench/prepare installs pointcell's peers with.
+peer_environment() {
+    install_packages python3-venv
+    python_environment build/peers/venv numpy packaging
+}
