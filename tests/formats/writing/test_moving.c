@@ -1,4 +1,5 @@
 /* Moving a cloud, and choosing its rows, as it is written. */
+#include "formats/records.h"
 #include "support/view.h"
 #include "tests/formats/writing/written.h"
 
@@ -107,13 +108,24 @@ static pcell_cloud *numbered_cloud(void)
     return read_cloud(path);
 }
 
+/* Its times are left in the file a.npy, which the test then replaces. */
+static pcell_cloud *streamed_cloud(void)
+{
+    const char *path = write_as("a.npy", numbered_cloud(), PLAINLY)->path;
+    records_streaming_bytes = 1;
+    pcell_cloud *cloud = read_cloud(path);
+    records_streaming_bytes = UINT64_MAX;
+    ck_assert_uint_gt(cloud->streamed_bytes, 0);
+    return cloud;
+}
+
 START_TEST(chosen_rows_keep_their_attributes)
 {
     static size_t rows[MANY_POINTS];
     size_t count = 0;
     for (size_t row = 1; row < MANY_POINTS; row += row < MANY_POINTS / 2 ? 2 : 9973)
         rows[count++] = row;
-    const struct written *file = write_as("a.ply", numbered_cloud(),
+    const struct written *file = write_as("a.npy", _i ? streamed_cloud() : numbered_cloud(),
                                           (pcell_write_options){.rows = rows, .row_count = count});
     ck_assert_uint_eq(file->report.points, count);
 
@@ -179,7 +191,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, float_stays_float_only_where_that_is_harmless, 0,
                         COUNT_OF(precisions));
     tcase_add_test(tests, the_callers_rounding_mode_does_not_count);
-    tcase_add_test(tests, chosen_rows_keep_their_attributes);
+    tcase_add_loop_test(tests, chosen_rows_keep_their_attributes, 0, 2);
     tcase_add_test(tests, bad_options_are_refused);
     tcase_add_test(tests, a_cancelled_write_leaves_no_file);
     return suite;
