@@ -14,8 +14,9 @@
 /* Every row of a file, non-finite ones too, with its per-point fields. */
 typedef struct pcell_cloud pcell_cloud;
 
-/* Reads PLY, PCD, XYZ text, or a .bin of KITTI or 8-D points, recognised by content first and
- * extension second. */
+/* Reads PLY, PCD, LAS, LAZ, OBJ, XYZ text, .npy, or a .bin of KITTI or 8-D points, recognised by
+ * content first and extension second. A large file stays open until the cloud is freed, for the
+ * sake of its other fields: it may be replaced or removed meanwhile, but not changed in place. */
 PCELL_API pcell_status pcell_cloud_read(const char *path, pcell_cloud **cloud);
 
 /* A pinhole depth camera. The pixel in column u and line v, with the value d, is the point
@@ -78,9 +79,8 @@ PCELL_API const char *pcell_cloud_unit(const pcell_cloud *cloud);
 
 typedef struct pcell_write_options {
     size_t size;
-    const pcell_transform
-        *transform;     /* Moves the positions and turns the normals. Default: NULL. */
-    const size_t *rows; /* Only these, in ascending order. Default: NULL, for all. */
+    const pcell_transform *transform; /* For positions and normals. Default: NULL. */
+    const size_t *rows;               /* Only these, in ascending order. Default: NULL, for all. */
     size_t row_count;
     const char *format; /* An extension, such as "pcd", to go by. Default: NULL, for the path's. */
     bool as_text;       /* ASCII PLY or PCD. Default: false. */
@@ -101,7 +101,7 @@ PCELL_API void pcell_write_report_init(pcell_write_report *report, size_t size);
 
 /* Writes PLY, PCD, LAS, LAZ, text or .npy, as the name's extension says, with every field that the
  * format can hold. Float positions become double if float is too coarse where a transform puts
- * them. `options` and `report` may be NULL. */
+ * them. A PCD of doubles is always text. `options` and `report` may be NULL. */
 PCELL_API pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
                                          const pcell_write_options *options,
                                          pcell_write_report *report);
