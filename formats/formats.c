@@ -104,7 +104,7 @@ static pcell_status find_format(struct input *input, const char *readable,
     const struct format *format = format_by_content(head);
     if (!format)
         format = format_by_extension(input->path);
-    if (!format && span_contains(head, '\0'))
+    if (!format && span_contains(head, '\0') && !is_utf16(head))
         return FAIL_IN_FILE(input, "its format is unknown; pointcell reads %s", readable);
     *found = format ? format : format_by_extension(".txt");
     return PCELL_OK;

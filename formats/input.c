@@ -1,19 +1,22 @@
 #include "formats/input.h"
 
 #include "support/memory.h"
+#include "support/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     FIRST_CAPACITY = 128 << 10,
-    PREVIEW_BYTES = 1 << 20,
-    LONGEST_LINE = 2 << 20 /* Room for 65,536 numbers with all their digits. */
+    LARGEST_READ = 256 << 10, /* It stays in the cache, however large the buffer has grown. */
+    PREVIEW_BYTES = 2 * LONGEST_LINE
 };
 
 void input_describe(const struct input *input, bool with_line, const char *format, ...)
@@ -38,7 +41,8 @@ pcell_status input_open(struct input *input, const char *path)
     if (S_ISDIR(file.st_mode))
         return FAIL_IN_FILE(input, "it is a folder, not a file");
     input->size_known = S_ISREG(file.st_mode);
-    input->unread_bytes = (uint64_t)file.st_size;
+    input->file_bytes = input->size_known ? (uint64_t)file.st_size : 0;
+    input->unread_bytes = input->file_bytes;
 
     input->buffer = memory_resize(NULL, FIRST_CAPACITY, 1);
     if (!input->buffer)
@@ -75,7 +79,8 @@ static pcell_status read_more(struct input *input)
 {
     TRY(make_room(input));
     const size_t held = input->waiting.length;
-    const ssize_t result = read(input->descriptor, input->buffer + held, input->capacity - held);
+    const size_t room = MIN(input->capacity - held, LARGEST_READ);
+    const ssize_t result = read(input->descriptor, input->buffer + held, room);
     if (result < 0 && errno == EINTR)
         return PCELL_OK;
     if (result < 0)
@@ -88,7 +93,7 @@ static pcell_status read_more(struct input *input)
         input->size_known = false;
     else
         input->unread_bytes -= bytes;
-    return PCELL_OK;
+    return progress_report("reading", input->file_bytes - input->unread_bytes, input->file_bytes);
 }
 
 pcell_status input_peek(struct input *input, size_t wanted, struct span *bytes)
@@ -126,15 +131,6 @@ pcell_status input_skip(struct input *input, uint64_t bytes)
     return PCELL_OK;
 }
 
-pcell_status input_preview(struct input *input, struct input *preview)
-{
-    struct span head;
-    TRY(input_peek(input, PREVIEW_BYTES, &head));
-    *preview = *input;
-    preview->ended = true;
-    return PCELL_OK;
-}
-
 uint64_t input_bytes_left(const struct input *input)
 {
     return input->size_known ? input->unread_bytes + input->waiting.length : UINT64_MAX;
@@ -161,14 +157,71 @@ static char find_line_end(struct span head)
     return span_contains(head, '\r') ? '\r' : '\n';
 }
 
-static pcell_status begin_text(struct input *input)
+/* The buffer starts with the byte order mark, from which iconv() takes the order. */
+static pcell_status decode_utf16(const struct input *input, char *to, size_t *room)
 {
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return FAIL(PCELL_ERROR_SYSTEM, "%s: cannot decode UTF-16: %s", input->path,
+                    strerror(errno));
+    char *from = input->buffer;
+    size_t left = input->waiting.length;
+    iconv(decoder, &from, &left, &to, room);
+    iconv_close(decoder);
+    if (left > 0)
+        return FAIL_IN_FILE(input, "its UTF-16 text is damaged or cut short at byte %zu",
+                            input->waiting.length - left);
+    return PCELL_OK;
+}
+
+/* Puts the whole file in the buffer, as UTF-8. Two bytes become three at most. */
+static pcell_status replace_utf16(struct input *input)
+{
+    struct span text;
+    TRY(input_peek(input, SIZE_MAX, &text));
+    const size_t capacity = text.length / 2 * 3;
+    char *decoded = memory_resize(NULL, capacity, 1);
+    if (!decoded)
+        return PCELL_ERROR_MEMORY;
+    size_t room = capacity;
+    const pcell_status status = decode_utf16(input, decoded, &room);
+    memory_free(input->buffer);
+    input->buffer = decoded;
+    input->capacity = capacity;
+    input->waiting = (struct span){decoded, capacity - room};
+    return status;
+}
+
+pcell_status input_begin_text(struct input *input)
+{
+    if (input->line_end)
+        return PCELL_OK;
     struct span head;
     TRY(input_peek(input, FIRST_CAPACITY, &head));
     if (is_utf16(head))
-        return FAIL_IN_FILE(input, UTF16_REFUSAL);
-    input->waiting = without_byte_order_mark(head);
+        TRY(replace_utf16(input));
+    input->waiting = without_byte_order_mark(input->waiting);
     input->line_end = find_line_end(input->waiting);
+    return PCELL_OK;
+}
+
+pcell_status input_preview(struct input *input, struct input *preview)
+{
+    struct span head;
+    TRY(input_begin_text(input));
+    TRY(input_peek(input, PREVIEW_BYTES, &head));
+    *preview = *input;
+    preview->ended = true;
+    const struct span lines = span_whole_lines(head);
+    if (!input->ended && lines.length > 0)
+        preview->waiting = lines;
+    return PCELL_OK;
+}
+
+pcell_status input_check_line_length(const struct input *input, size_t length)
+{
+    if (length > LONGEST_LINE)
+        return FAIL_AT_LINE(input, "it is longer than %d bytes", LONGEST_LINE);
     return PCELL_OK;
 }
 
@@ -179,8 +232,7 @@ static pcell_status next_line(struct input *input, struct span *line)
         const struct span text = input->waiting;
         const char *end = memchr(text.start, input->line_end, text.length);
         const size_t length = end ? (size_t)(end - text.start) : text.length;
-        if (length > LONGEST_LINE)
-            return FAIL_AT_LINE(input, "it is longer than %d bytes", LONGEST_LINE);
+        TRY(input_check_line_length(input, length));
         if (end || input->ended) {
             input_consume(input, end ? length + 1 : length);
             *line = span_trim((struct span){text.start, length});
@@ -192,8 +244,7 @@ static pcell_status next_line(struct input *input, struct span *line)
 
 pcell_status input_line(struct input *input, struct span *line)
 {
-    if (!input->line_end)
-        TRY(begin_text(input));
+    TRY(input_begin_text(input));
     do {
         TRY(next_line(input, line));
     } while (line->length == 0 && (input->waiting.length > 0 || !input->ended));

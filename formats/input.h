@@ -1,4 +1,5 @@
-/* A file or pipe that is read once, front to back, as lines or bytes, through a small buffer. */
+/* A file or pipe that is read once, front to back, as lines or bytes, through a small buffer.
+ * Each refill reports progress, so any call that reads may be cancelled. */
 #ifndef FORMATS_INPUT_H
 #define FORMATS_INPUT_H
 
@@ -7,12 +8,15 @@
 
 #include <stdint.h>
 
+enum { LONGEST_LINE = 2 << 20 }; /* Room for 65,536 numbers with all their digits. */
+
 struct input {
     const char *path;
     size_t line; /* The number of the line last read. */
 
     int descriptor;
     bool size_known;
+    uint64_t file_bytes;   /* 0 for a pipe. */
     uint64_t unread_bytes; /* Those not yet in the buffer, if the size is known. */
     bool ended;
     char line_end;
@@ -37,12 +41,19 @@ void input_consume(struct input *input, size_t bytes);
 /* Passes over bytes, shown or not, that must be there. */
 pcell_status input_skip(struct input *input, uint64_t bytes);
 
+/* Says that the file starts with text: drops its byte order mark, and turns UTF-16 into UTF-8.
+ * Only the first call counts, and the next two functions make it themselves. */
+pcell_status input_begin_text(struct input *input);
+
 /* Consumes and trims the next line that is not blank. At the end of the file it is empty. */
 pcell_status input_line(struct input *input, struct span *line);
 
 /* Makes a copy that ends within what is buffered, from which the next lines can be read without
  * consuming them. It needs no closing, and lasts until `input` is read. */
 pcell_status input_preview(struct input *input, struct input *preview);
+
+/* Refuses the line being read if it is longer than LONGEST_LINE. */
+pcell_status input_check_line_length(const struct input *input, size_t length);
 
 /* The bytes not yet consumed; UINT64_MAX for a pipe. */
 uint64_t input_bytes_left(const struct input *input);
@@ -51,7 +62,6 @@ struct span without_byte_order_mark(struct span text);
 
 /* Judges by the byte order mark. */
 bool is_utf16(struct span text);
-#define UTF16_REFUSAL "UTF-16 text is not supported: save it as UTF-8"
 
 void input_describe(const struct input *input, bool with_line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

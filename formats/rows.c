@@ -1,6 +1,7 @@
 #include "formats/rows.h"
 
 #include "formats/records.h"
+#include "formats/text/plain_rows.h"
 #include "formats/text/text_row.h"
 
 #include <inttypes.h>
@@ -133,6 +134,19 @@ static pcell_status read_row_with_lists(struct input *input, pcell_cloud *cloud,
     return PCELL_OK;
 }
 
+static pcell_status read_text_rows(struct input *input, pcell_cloud *cloud, uint64_t rows)
+{
+    const struct punctuation punctuation = {SEPARATOR_BLANKS, '.'};
+    const size_t first = cloud->count;
+    while (cloud->count - first < rows) {
+        struct span line;
+        TRY(require_line(input, cloud->count - first, rows, &line));
+        TRY(text_row_append(input, cloud, line));
+        TRY(plain_rows_to_cloud(input, punctuation, cloud, rows - (cloud->count - first)));
+    }
+    return PCELL_OK;
+}
+
 pcell_status rows_read(struct input *input, pcell_cloud *cloud, uint64_t rows,
                        enum encoding encoding)
 {
@@ -141,15 +155,10 @@ pcell_status rows_read(struct input *input, pcell_cloud *cloud, uint64_t rows,
     if (encoding != ENCODING_TEXT && !has_list(&cloud->columns))
         return read_fixed_rows(input, cloud, rows, big_endian);
     TRY(reserve_if_checked(input, cloud, rows));
-    for (uint64_t row = 0; row < rows; row++) {
-        if (encoding == ENCODING_TEXT) {
-            struct span line;
-            TRY(require_line(input, row, rows, &line));
-            TRY(text_row_append(input, cloud, line, SEPARATOR_BLANKS));
-        } else {
-            TRY(read_row_with_lists(input, cloud, big_endian));
-        }
-    }
+    if (encoding == ENCODING_TEXT)
+        return read_text_rows(input, cloud, rows);
+    for (uint64_t row = 0; row < rows; row++)
+        TRY(read_row_with_lists(input, cloud, big_endian));
     return PCELL_OK;
 }
 

@@ -25,20 +25,32 @@ struct span span_trim(struct span text)
     return without_leading_blanks(text);
 }
 
+struct span span_whole_lines(struct span text)
+{
+    while (text.length > 0 && !is_line_end(text.start[text.length - 1]))
+        text.length--;
+    return text;
+}
+
 static int lower_case(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool span_is(struct span text, const char *word)
+static bool equals_in_any_case(struct span first, struct span second)
 {
-    if (text.length != strlen(word))
+    if (first.length != second.length)
         return false;
-    for (size_t i = 0; i < text.length; i++) {
-        if (lower_case(text.start[i]) != lower_case(word[i]))
+    for (size_t i = 0; i < first.length; i++) {
+        if (lower_case(first.start[i]) != lower_case(second.start[i]))
             return false;
     }
     return true;
+}
+
+bool span_is(struct span text, const char *word)
+{
+    return equals_in_any_case(text, span_of(word));
 }
 
 bool span_ends_with(struct span text, const char *ending)
@@ -63,6 +75,14 @@ bool span_contains(struct span text, char letter)
     return memchr(text.start, letter, text.length) != NULL;
 }
 
+size_t span_count_letter(struct span text, char letter)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += text.start[i] == letter;
+    return count;
+}
+
 struct span span_next_word(struct span *rest)
 {
     const struct span text = without_leading_blanks(*rest);
@@ -73,40 +93,69 @@ struct span span_next_word(struct span *rest)
     return (struct span){text.start, length};
 }
 
-bool span_is_among(struct span word, const char *words)
+static bool is_among(struct span word, const char *words, bool (*match)(struct span, struct span))
 {
     for (struct span rest = span_of(words); rest.length > 0;) {
-        if (span_equals(span_next_word(&rest), word))
+        if (match(span_next_word(&rest), word))
             return true;
     }
     return false;
 }
 
-/* A separator between quotes belongs to the cell. */
-static struct span after_quoted_part(struct span text)
+bool span_is_among(struct span word, const char *words)
 {
-    const char *closing =
-        text.start[0] == '"' ? memchr(text.start + 1, '"', text.length - 1) : NULL;
-    return closing ? span_after(text, (size_t)(closing - text.start)) : text;
+    return is_among(word, words, span_equals);
 }
 
-static struct span next_delimited(struct span *rest, char separator)
+bool span_is_any_of(struct span word, const char *words)
 {
-    const struct span unquoted = after_quoted_part(*rest);
-    const char *end = memchr(unquoted.start, separator, unquoted.length);
-    const struct span cell = {rest->start, end ? (size_t)(end - rest->start) : rest->length};
-    *rest = span_after(*rest, end ? cell.length + 1 : cell.length);
-    return span_trim(cell);
+    return is_among(word, words, equals_in_any_case);
+}
+
+size_t span_quoted_length(struct span text)
+{
+    if (text.length == 0 || text.start[0] != '"')
+        return 0;
+    for (size_t i = 1; i < text.length; i++) {
+        if (text.start[i] != '"')
+            continue;
+        i++;
+        if (i == text.length || text.start[i] != '"')
+            return i;
+    }
+    return 0;
+}
+
+static bool separates(char letter, char separator)
+{
+    return separator == SEPARATOR_BLANKS ? is_blank(letter) : letter == separator;
+}
+
+/* A tab that separates is no padding: two in a row have an empty cell between them. */
+static struct span without_padding(struct span text, char separator)
+{
+    while (text.length > 0 && is_blank(text.start[0]) &&
+           (text.start[0] == ' ' || separator != '\t'))
+        text = span_after(text, 1);
+    return text;
 }
 
 bool span_next_cell(struct span *rest, char separator, struct span *cell)
 {
-    *rest = without_leading_blanks(*rest);
-    if (rest->length == 0)
+    const struct span text = without_padding(*rest, separator);
+    if (text.length == 0)
         return false;
-    *cell = separator == SEPARATOR_BLANKS ? span_next_word(rest) : next_delimited(rest, separator);
-    if (cell->length >= 2 && cell->start[0] == '"' && cell->start[cell->length - 1] == '"')
-        *cell = (struct span){cell->start + 1, cell->length - 2};
+
+    /* A separator between quotes belongs to the cell. */
+    const size_t quoted = span_quoted_length(text);
+    size_t length = quoted;
+    while (length < text.length && !separates(text.start[length], separator))
+        length++;
+    *rest = span_after(text, length < text.length ? length + 1 : length);
+
+    *cell = span_trim((struct span){text.start, length});
+    if (quoted > 0 && quoted == cell->length)
+        *cell = span_trim((struct span){text.start + 1, quoted - 2});
     return true;
 }
 

@@ -179,7 +179,7 @@ pcell_status lexer_begin(struct lexer *lexer, struct span text, const char *name
 {
     *lexer = (struct lexer){.name = name, .rest = without_byte_order_mark(text), .place = {1, 1}};
     if (is_utf16(text))
-        return FAIL_AT(lexer, lexer->place, UTF16_REFUSAL);
+        return FAIL_AT(lexer, lexer->place, "UTF-16 text is read only from a file; pass UTF-8");
     return lexer_advance(lexer);
 }
 

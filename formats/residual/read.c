@@ -48,6 +48,8 @@ pcell_status pcell_graph_read(const char *path, pcell_graph **graph)
     struct span text;
     pcell_status status = input_open(&input, path);
     if (status == PCELL_OK)
+        status = input_begin_text(&input);
+    if (status == PCELL_OK)
         status = input_peek(&input, LONGEST_TEXT + 1, &text);
     if (status == PCELL_OK)
         status = parse_text(text, path, graph);

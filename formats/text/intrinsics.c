@@ -1,12 +1,12 @@
 /* Intrinsics files: a list of four or five numbers, or a camera matrix. */
 #include "formats/text/intrinsics.h"
 
-#include "formats/text/number.h"
+#include "formats/text/names.h"
+#include "formats/text/sheet.h"
 #include "formats/text/text_row.h"
 #include "support/sized.h"
 
 #include <math.h>
-#include <string.h>
 
 #define EXPECTED "expected 'fx fy cx cy depth_units_per_metre' or a 3x3 camera matrix"
 
@@ -50,6 +50,7 @@ const char *intrinsics_fault(const pcell_intrinsics *camera)
 /* FIELDS for a word that names none. */
 static enum field field_named(struct span word)
 {
+    word = name_without_unit(word);
     static const char *const names[] = {"fx", "fy", "cx", "cy"};
     for (enum field field = FX; field <= CY; field++) {
         if (span_is(word, names[field]))
@@ -64,16 +65,13 @@ static enum field field_named(struct span word)
 }
 
 /* False unless the line names fx, fy, cx and cy. */
-static bool parse_header(struct span line, struct header *header)
+static bool parse_header(struct name_line names, struct header *header)
 {
-    /* It may follow a title, as in "# columns: fx fy cx cy". */
-    const char *colon = memchr(line.start, ':', line.length);
-    if (colon)
-        line = span_after(line, (size_t)(colon - line.start) + 1);
-    const char separator = text_row_separator(line);
     bool is_named[FIELDS] = {false};
     struct span word;
-    while (span_next_cell(&line, separator, &word)) {
+    while (names_next(&names, &word)) {
+        if (word.length == 0)
+            continue;
         const enum field field = field_named(word);
         if (field == FIELDS || is_named[field]) {
             header->has_other_words = true;
@@ -85,21 +83,30 @@ static bool parse_header(struct span line, struct header *header)
     return is_named[FX] && is_named[FY] && is_named[CX] && is_named[CY];
 }
 
-static pcell_status take_numbers(const struct input *input, struct span line,
+static void find_header(const struct sheet *sheet, struct numbers *numbers)
+{
+    for (size_t i = 0; i < sheet->headings; i++) {
+        const struct sample_line *line = &sheet->sample.lines[i];
+        struct header header = {.is_comment = line->is_comment};
+        if (parse_header(names_after_lead(line->text, sheet->separator), &header))
+            numbers->header = header;
+    }
+}
+
+static pcell_status take_numbers(const struct sheet *sheet, struct span line,
                                  struct numbers *numbers)
 {
-    const char separator = text_row_separator(line);
     const size_t before = numbers->count;
     struct span rest = line;
     struct span cell;
-    while (span_next_cell(&rest, separator, &cell)) {
+    while (!line_is_empty_row(rest) && span_next_cell(&rest, sheet->separator, &cell)) {
         if (numbers->count == MOST_NUMBERS)
-            return FAIL_AT_LINE(input, "there are too many numbers; " EXPECTED);
-        if (number_parse(cell, &numbers->values[numbers->count++]))
+            return FAIL_AT_LINE(sheet->input, "there are too many numbers; " EXPECTED);
+        if (notation_parse(sheet->notation, cell, &numbers->values[numbers->count++]))
             continue;
-        if (text_cell_looks_numeric(cell))
-            return text_row_fail_number(input, line, separator, cell);
-        return FAIL_AT_LINE(input, "'%s' is not a number; " EXPECTED ", and # before any title",
+        if (cell_kind(cell) != CELL_TEXT)
+            return sheet_fail_number(sheet, line, cell);
+        return FAIL_AT_LINE(sheet->input, "'%s' is not a number; " EXPECTED,
                             span_excerpt(cell).text);
     }
 
@@ -108,26 +115,23 @@ static pcell_status take_numbers(const struct input *input, struct span line,
     if (before == 0)
         numbers->first_row = length;
     if (numbers->has_short_row || (length != numbers->first_row && length != 1))
-        return text_row_fail_count(input, line, separator, numbers->first_row);
+        return text_row_fail_count(sheet->input, line, sheet->separator, numbers->first_row);
     numbers->has_short_row = length != numbers->first_row;
     return PCELL_OK;
 }
 
-static struct span before_remark(struct span line)
+static pcell_status read_numbers(struct input *input, struct numbers *numbers)
 {
-    const char *mark = memchr(line.start, '#', line.length);
-    return mark ? (struct span){line.start, (size_t)(mark - line.start)} : line;
-}
-
-static pcell_status take_line(const struct input *input, struct span line, struct numbers *numbers)
-{
-    struct header header = {.is_comment = text_row_is_comment(line, &line)};
-    line = text_row_trim(before_remark(line));
-    if (parse_header(line, &header))
-        numbers->header = header;
-    else if (!header.is_comment && line.length > 0)
-        return take_numbers(input, line, numbers);
-    return PCELL_OK;
+    struct sheet sheet;
+    TRY(sheet_open(&sheet, input, LONE_NUMBER_IS_ROW));
+    find_header(&sheet, numbers);
+    for (;;) {
+        struct span line;
+        TRY(sheet_next_row(&sheet, &line));
+        if (line.length == 0)
+            return PCELL_OK;
+        TRY(take_numbers(&sheet, line, numbers));
+    }
 }
 
 static pcell_status take_list(const struct input *input, const struct numbers *numbers,
@@ -188,11 +192,7 @@ static pcell_status interpret(const struct input *input, const struct numbers *n
 static pcell_status read_camera(struct input *input, pcell_intrinsics *camera)
 {
     struct numbers numbers = {0};
-    struct span line;
-    do {
-        TRY(input_line(input, &line));
-        TRY(take_line(input, line, &numbers));
-    } while (line.length > 0);
+    TRY(read_numbers(input, &numbers));
     TRY(interpret(input, &numbers, camera));
 
     if (intrinsics_fault(camera))

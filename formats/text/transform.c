@@ -1,40 +1,38 @@
 /* Transform files: four rows of four numbers. */
 #include "formats/output.h"
-#include "formats/text/number.h"
+#include "formats/text/sheet.h"
 #include "formats/text/text_row.h"
 
 #include <math.h>
 
-static pcell_status parse_row(const struct input *input, struct span line, double row[4])
+static pcell_status parse_row(const struct sheet *sheet, struct span line, double row[4])
 {
-    const char separator = text_row_separator(line);
+    if (line_tally(line, sheet->separator).width != 4)
+        return text_row_fail_count(sheet->input, line, sheet->separator, 4);
     struct span rest = line;
     struct span cell;
-    if (span_count_cells(line, separator) != 4)
-        return text_row_fail_count(input, line, separator, 4);
-    for (size_t i = 0; span_next_cell(&rest, separator, &cell); i++) {
-        if (!number_parse(cell, &row[i]))
-            return text_row_fail_number(input, line, separator, cell);
+    for (size_t i = 0; i < 4 && span_next_cell(&rest, sheet->separator, &cell); i++) {
+        if (!notation_parse(sheet->notation, cell, &row[i]))
+            return sheet_fail_number(sheet, line, cell);
         if (!isfinite(row[i]))
-            return FAIL_AT_LINE(input, "'%s' is not finite", span_excerpt(cell).text);
+            return FAIL_AT_LINE(sheet->input, "'%s' is not finite", span_excerpt(cell).text);
     }
     return PCELL_OK;
 }
 
 static pcell_status read_rows(struct input *input, pcell_transform *transform)
 {
+    struct sheet sheet;
+    TRY(sheet_open(&sheet, input, LONE_NUMBER_IS_ROW));
     size_t rows = 0;
     for (;;) {
         struct span line;
-        struct span comment;
-        TRY(input_line(input, &line));
+        TRY(sheet_next_row(&sheet, &line));
         if (line.length == 0)
             break;
-        if (text_row_is_comment(line, &comment))
-            continue;
         if (rows == 4)
             return FAIL_AT_LINE(input, "a transform has four rows, and this is a fifth");
-        TRY(parse_row(input, line, transform->m[rows++]));
+        TRY(parse_row(&sheet, line, transform->m[rows++]));
     }
     if (rows < 4)
         return FAIL_IN_FILE(input, "a transform has four rows of four numbers, but this has %zu",

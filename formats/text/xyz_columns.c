@@ -74,11 +74,12 @@ static bool numbers_the_rows(const pcell_cloud *cloud, const struct column *colu
     return cloud->count >= FEWEST_NUMBERED_ROWS && first == floor(first);
 }
 
-static pcell_status rename_column(struct column *column, const char *name)
+pcell_status xyz_rename_column(struct column *column, struct span name)
 {
-    char *copy = memory_copy_text(name);
+    char *copy = memory_zeroed(name.length + 1, 1);
     if (!copy)
         return PCELL_ERROR_MEMORY;
+    memcpy(copy, name.start, name.length);
     memory_free(column->name);
     column->name = copy;
     return PCELL_OK;
@@ -87,7 +88,7 @@ static pcell_status rename_column(struct column *column, const char *name)
 static pcell_status give_role(struct column parts[3], enum role role)
 {
     for (size_t axis = 0; axis < 3; axis++) {
-        TRY(rename_column(&parts[axis], role_name(role, axis)));
+        TRY(xyz_rename_column(&parts[axis], span_of(role_name(role, axis))));
         parts[axis].role = role;
         parts[axis].axis = axis;
     }
@@ -124,14 +125,14 @@ pcell_status xyz_name_columns(const struct input *input, pcell_cloud *cloud)
                            holds_integers(cloud, &columns[end - 1], UINT8_MAX, UINT8_MAX);
     if (has_alpha) {
         end--;
-        TRY(rename_column(&columns[end], "alpha"));
+        TRY(xyz_rename_column(&columns[end], span_of("alpha")));
     }
     TRY(find_triple(cloud, end, holds_normals, ROLE_NORMAL));
     TRY(find_triple(cloud, end, holds_colors, ROLE_COLOR));
 
     const bool stands_alone = end == FIRST_EXTRA + 1 || columns[FIRST_EXTRA + 1].role != ROLE_NONE;
     if (stands_alone && columns[FIRST_EXTRA].role == ROLE_NONE)
-        return rename_column(&columns[FIRST_EXTRA], "intensity");
+        return xyz_rename_column(&columns[FIRST_EXTRA], span_of("intensity"));
     return PCELL_OK;
 }
 

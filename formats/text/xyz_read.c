@@ -1,213 +1,146 @@
 /* Reading XYZ text: a point on each line, perhaps after a header and a PTS count. */
 #include "formats/formats.h"
-#include "formats/text/number.h"
-#include "formats/text/text_row.h"
+#include "formats/text/plain_rows.h"
+#include "formats/text/sheet_row.h"
 #include "formats/text/xyz_columns.h"
+#include "formats/text/xyz_header.h"
+#include "support/memory.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-enum header_source { HEADER_NONE, HEADER_IN_COMMENT, HEADER_IN_ROW };
-
-struct table {
-    struct input *input;
+struct reader {
+    struct sheet sheet;
     pcell_cloud *cloud;
-    enum header_source header;
-    char separator; /* That of the first point; 0 before it. */
     bool is_counted;
     uint64_t rows_due; /* What is left of the latest count line's claim. */
 };
 
-static bool has_cell(struct span line, char separator, const char *name)
-{
-    struct span cell;
-    while (span_next_cell(&line, separator, &cell)) {
-        if (span_is(cell, name))
-            return true;
-    }
-    return false;
-}
-
-static bool names_coordinates(struct span line)
-{
-    const char separator = text_header_separator(line);
-    return has_cell(line, separator, "x") && has_cell(line, separator, "y") &&
-           has_cell(line, separator, "z");
-}
-
-static pcell_status take_header(struct table *table, struct span line, enum header_source source)
-{
-    const char separator = text_header_separator(line);
-    columns_clear(&table->cloud->columns);
-    struct span name;
-    while (span_next_cell(&line, separator, &name))
-        TRY(columns_declare(&table->cloud->columns, table->input, name, PCELL_FLOAT64));
-    table->header = source;
-    return PCELL_OK;
-}
-
-/* NumPy and CloudCompare write the header as a comment, and people write "# columns: x y z". */
-static struct span names_in_comment(struct span comment)
-{
-    const char *colon = memchr(comment.start, ':', comment.length);
-    if (colon)
-        comment = span_after(comment, (size_t)(colon - comment.start) + 1);
-    return span_trim(comment);
-}
-
-static pcell_status take_comment(struct table *table, struct span comment)
-{
-    const struct span names = names_in_comment(comment);
-    if (table->separator || table->header == HEADER_IN_ROW || !names_coordinates(names))
-        return PCELL_OK;
-    return take_header(table, names, HEADER_IN_COMMENT);
-}
-
-static pcell_status make_unnamed_columns(struct table *table, size_t count)
-{
-    columns_clear(&table->cloud->columns);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = i < 3 ? role_name(ROLE_POSITION, i) : "";
-        TRY(columns_declare(&table->cloud->columns, table->input, span_of(name), PCELL_FLOAT64));
-    }
-    table->header = HEADER_NONE;
-    return PCELL_OK;
-}
-
 /* Labels and dates are no reason to refuse a file, but a cloud holds only numbers. */
-static void skip_text_columns(struct table *table, struct span line)
+static void leave_out_text(pcell_cloud *cloud, struct column *column)
 {
-    struct columns *columns = &table->cloud->columns;
-    struct span cell;
-    for (size_t i = 0; i < columns->count && span_next_cell(&line, table->separator, &cell); i++) {
-        struct column *column = &columns->items[i];
-        double number = 0;
-        if (column->role != ROLE_NONE || cell.length == 0 || number_parse(cell, &number))
-            continue;
-        column->kind = COLUMN_SKIPPED;
-        cloud_note_left_out(table->cloud, "the text in '%s'",
-                            span_excerpt(span_of(column->name)).text);
-    }
+    column->kind = COLUMN_SKIPPED;
+    cloud_note_left_out(cloud, "the text in '%s'", span_excerpt(span_of(column->name)).text);
 }
 
-static bool starts_like_a_number(struct span line)
+static pcell_status find_text_columns(struct reader *reader)
 {
-    struct span cell = {line.start, 0};
-    span_next_cell(&line, text_row_separator(line), &cell);
-    return cell.length == 0 || text_cell_looks_numeric(cell);
-}
-
-/* The first point settles the separator and the columns. */
-static pcell_status begin_points(struct table *table, struct span line)
-{
-    struct columns *columns = &table->cloud->columns;
-    table->separator = text_row_separator(line);
-    const size_t cells = span_count_cells(line, table->separator);
-
-    /* A comment that does not fit the rows was prose. */
-    if (table->header != HEADER_IN_ROW && columns->count != cells) {
-        if (!starts_like_a_number(line))
-            return FAIL_AT_LINE(table->input,
-                                "'%s' is neither a point nor a header that names x, y and z; "
-                                "start the line with # if it is a title",
-                                span_excerpt(line).text);
-        if (cells < 3)
-            return text_row_fail_count(table->input, line, table->separator, 3);
-        TRY(make_unnamed_columns(table, cells));
+    struct columns *columns = &reader->cloud->columns;
+    unsigned *kinds = memory_zeroed(columns->count, sizeof *kinds);
+    if (!kinds)
+        return PCELL_ERROR_MEMORY;
+    sheet_survey_columns(&reader->sheet, kinds, columns->count);
+    for (size_t i = 0; i < columns->count; i++) {
+        if (columns->items[i].role == ROLE_NONE && (kinds[i] & CELLS_OF_LABELS))
+            leave_out_text(reader->cloud, &columns->items[i]);
     }
-    TRY(columns_assign_roles(columns, table->input));
-    skip_text_columns(table, line);
-    cloud_lay_out(table->cloud, true);
+    memory_free(kinds);
     return PCELL_OK;
 }
 
-static pcell_status take_point(struct table *table, struct span line)
+/* A point may lack any value but its position, and a column of notes may begin anywhere. */
+static bool accepts_gap(void *cloud, struct column *field, struct span cell)
 {
-    if (!table->separator)
-        TRY(begin_points(table, line));
-    if (table->is_counted) {
-        if (table->rows_due == 0)
-            return FAIL_AT_LINE(table->input, "there are more points than the count line says");
-        table->rows_due--;
+    const enum cell_kind kind = cell_kind(cell);
+    if (kind == CELL_TEXT && field->role == ROLE_NONE) {
+        leave_out_text(cloud, field);
+        return true;
     }
-    return text_row_append(table->input, table->cloud, line, table->separator);
+    return field->role != ROLE_POSITION && (kind == CELL_EMPTY || kind == CELL_MISSING);
 }
 
-static pcell_status take_line(struct table *table, struct span line)
+/* PTS puts a count before each scan's points. */
+static bool take_count(struct reader *reader, struct span line)
 {
-    struct span comment;
-    if (line.length == 0)
-        return PCELL_OK;
-    if (text_row_is_comment(line, &comment))
-        return take_comment(table, comment);
-    if (!table->separator && table->header != HEADER_IN_ROW && names_coordinates(line))
-        return take_header(table, line, HEADER_IN_ROW);
-
-    /* PTS puts a count before each scan's points. */
-    const bool count_may_come = table->is_counted ? table->rows_due == 0 : !table->separator;
-    if (count_may_come && number_parse_count(line, &table->rows_due)) {
-        table->is_counted = true;
-        return PCELL_OK;
-    }
-    return take_point(table, line);
+    if (!line_is_count(line, reader->sheet.separator, &reader->rows_due))
+        return false;
+    reader->is_counted = true;
+    return true;
 }
 
-static pcell_status finish_without_points(struct table *table)
+static pcell_status take_row(struct reader *reader, struct span row)
 {
-    if (table->header == HEADER_NONE && !table->is_counted)
-        return FAIL_IN_FILE(table->input, "it holds no points");
-    if (table->header == HEADER_NONE)
-        TRY(make_unnamed_columns(table, 3));
-    TRY(columns_assign_roles(&table->cloud->columns, table->input));
-    cloud_lay_out(table->cloud, true);
+    if (reader->is_counted && reader->rows_due == 0) {
+        if (take_count(reader, row))
+            return PCELL_OK;
+        return FAIL_AT_LINE(reader->sheet.input, "there are more points than the count line says");
+    }
+    reader->rows_due -= reader->is_counted;
+    char *record = NULL;
+    TRY(cloud_append(reader->cloud, 1, &record));
+    const struct gap_filler gaps = {accepts_gap, reader->cloud};
+    return sheet_row_parse(&reader->sheet, row, &reader->cloud->columns, &gaps, record);
+}
+
+static pcell_status take_plain_rows(struct reader *reader)
+{
+    const struct sheet *sheet = &reader->sheet;
+    const struct punctuation punctuation = {sheet->separator, sheet->notation.decimal_mark};
+    const size_t before = reader->cloud->count;
+    TRY(plain_rows_to_cloud(sheet->input, punctuation, reader->cloud,
+                            reader->is_counted ? reader->rows_due : UINT64_MAX));
+    if (reader->is_counted)
+        reader->rows_due -= reader->cloud->count - before;
     return PCELL_OK;
 }
 
-static pcell_status finish(struct table *table)
+static pcell_status take_rows(struct reader *reader)
 {
-    if (table->rows_due > 0)
-        return FAIL_IN_FILE(table->input,
+    for (;;) {
+        struct span row;
+        TRY(take_plain_rows(reader));
+        TRY(sheet_next_row(&reader->sheet, &row));
+        if (row.length == 0)
+            break;
+        TRY(take_row(reader, row));
+    }
+    if (reader->rows_due > 0)
+        return FAIL_IN_FILE(reader->sheet.input,
                             "it is truncated: it holds %zu points, and its count line claims "
                             "%" PRIu64 " more",
-                            table->cloud->count, table->rows_due);
-    if (table->cloud->count == 0)
-        return finish_without_points(table);
-    if (table->header == HEADER_NONE)
-        TRY(xyz_name_columns(table->input, table->cloud));
-    xyz_narrow_colors(table->cloud);
+                            reader->cloud->count, reader->rows_due);
     return PCELL_OK;
+}
+
+static void find_count(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->sheet.headings; i++) {
+        const struct sample_line *line = &reader->sheet.sample.lines[i];
+        if (!line->is_comment)
+            take_count(reader, line->text);
+    }
 }
 
 pcell_status xyz_read(struct input *input, pcell_cloud *cloud)
 {
-    struct table table = {.input = input, .cloud = cloud};
-    for (;;) {
-        struct span line;
-        TRY(input_line(input, &line));
-        if (line.length == 0)
-            return finish(&table);
-        if (!table.separator && span_contains(line, '\0'))
-            return FAIL_AT_LINE(input, "it is binary or UTF-16, not UTF-8 text");
-        TRY(take_line(&table, text_row_trim(line)));
-    }
+    struct reader reader = {.cloud = cloud};
+    cloud_name_format(cloud, "XYZ text");
+    TRY(sheet_open(&reader.sheet, input, LONE_NUMBER_IS_COUNT));
+    const struct xyz_header header = xyz_header_find(&reader.sheet);
+    const bool has_header = header.line != NULL;
+    find_count(&reader);
+    if (!sheet_has_rows(&reader.sheet) && !has_header && !reader.is_counted)
+        return FAIL_IN_FILE(input, "it holds no points");
+
+    TRY(xyz_header_declare(&reader.sheet, &header, &cloud->columns));
+    TRY(find_text_columns(&reader));
+    cloud_lay_out(cloud, true);
+    TRY(take_rows(&reader));
+    if (cloud->count == 0)
+        return PCELL_OK;
+    if (!has_header)
+        TRY(xyz_name_columns(input, cloud));
+    xyz_narrow_colors(cloud);
+    return PCELL_OK;
 }
 
+/* A table of features may well have columns e, n and h, or x, y, width and height. */
 bool xyz_has_header(struct input preview)
 {
-    size_t names_in_comments = 0;
-    struct span line;
-    while (input_line(&preview, &line) == PCELL_OK && line.length > 0) {
-        struct span comment;
-        uint64_t count = 0;
-        line = text_row_trim(line);
-        if (text_row_is_comment(line, &comment)) {
-            const struct span names = names_in_comment(comment);
-            if (names_coordinates(names))
-                names_in_comments = span_count_cells(names, text_header_separator(names));
-        } else if (line.length > 0 && !number_parse_count(line, &count)) {
-            return names_coordinates(line) ||
-                   span_count_cells(line, text_row_separator(line)) == names_in_comments;
-        }
-    }
-    return false;
+    struct sheet sheet;
+    if (sheet_open(&sheet, &preview, LONE_NUMBER_IS_COUNT) != PCELL_OK)
+        return false;
+    const struct xyz_header header = xyz_header_find(&sheet);
+    const enum naming x = header.axes.of[0].naming;
+    const enum naming z = header.axes.of[2].naming;
+    return header.line && (x == NAMED_BY_WORD || z >= NAMED_WITH_LETTER);
 }

@@ -139,7 +139,7 @@ END_TEST
 
 START_TEST(a_malformed_file_is_bad_input)
 {
-    const struct run *run = RUN("info", save_text("a.xyz", "1,5 2,5 3,5\n"), "--json");
+    const struct run *run = RUN("info", save_text("a.xyz", "1,500 2,500 3,500\n"), "--json");
     assert_status(run, 2);
     assert_contains(run->errors, "a.xyz: line 1:");
     ck_assert_str_eq(run->output, "");

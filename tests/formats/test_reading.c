@@ -143,7 +143,6 @@ END_TEST
 START_TEST(other_formats_are_refused_by_name)
 {
     assert_refused(save_text("a.xyz", "LASF"), "it ends within its header");
-    assert_refused(save_text("a.OBJ", "v 1 2 3\n"), "OBJ files are not supported");
     assert_refused(save_text("a.bin", "\x93NUMPY"), "truncated");
     assert_refused(save_text("a.pcd.bin", "0123456789abcdef"), "nuScenes");
     assert_refused(save_text("a.csv", "PK\3\4"), "spreadsheet");

@@ -3,6 +3,7 @@
 #include "formats/values.h"
 #include "tests/formats/samples.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -49,6 +50,19 @@ START_TEST(random_numbers_are_rounded_correctly)
         const double value = random_gaussian(&seed) * pow(10, random_between(&seed, -25, 25));
         char text[128];
         snprintf(text, sizeof text, i % 2 ? "%.*f" : "%.*e", (int)random_below(&seed, 20), value);
+        assert_rounds_as_strtod(text);
+    }
+}
+END_TEST
+
+/* Halfway between two doubles, and one step in the last digit to either side. */
+START_TEST(ties_are_rounded_to_even)
+{
+    uint64_t seed = 2;
+    for (int i = 0; i < 30000; i++) {
+        const uint64_t whole = (UINT64_C(1) << 51) + random_below(&seed, UINT64_C(1) << 51);
+        char text[32];
+        snprintf(text, sizeof text, "%" PRIu64 ".%d", whole, (i % 2 ? 249 : 749) + i % 3);
         assert_rounds_as_strtod(text);
     }
 }
@@ -123,6 +137,7 @@ Suite *test_suite(void)
     TCase *tests = add_case(suite, "numbers");
     tcase_add_loop_test(tests, edge_cases_are_rounded_correctly, 0, COUNT_OF(edge_cases));
     tcase_add_test(tests, random_numbers_are_rounded_correctly);
+    tcase_add_test(tests, ties_are_rounded_to_even);
     tcase_add_loop_test(tests, other_text_is_no_number, 0, COUNT_OF(not_numbers));
     tcase_add_loop_test(tests, integers_must_fit_their_type, 0, COUNT_OF(integers));
     tcase_add_test(tests, a_decimal_comma_locale_changes_nothing);

@@ -23,6 +23,29 @@ static const char *const spellings[] = {
     "# x y z are in metres\n1.5 -2 30\n// a note\n4 5.25 6\n# the end\n",
     "2\n1.5 -2 30\n4 5.25 6\n",
     "1\n1.5 -2 30\n1\n4 5.25 6\n",
+    "2,,\n1.5,-2,30\n4,5.25,6\n",
+    "1,5 -2 30\n4 5,25 6\n",
+    "1,5 -2,0 30,0\n4,0 5,25 6,0\n",
+    "1,500\t-2,000\t30,000\n4,0\t5,250\t6,000\n",
+    "1,500;-2,000;30,000\n4,000;5,250;6,000\n",
+    "x,y,z\n\"1,5\",-2,30\n4,\"5,25\",6\n",
+    "1.5|-2|30\n4|5.25|6\n",
+    "sep=~\n1.5~-2~30\n4~5.25~6\n",
+    "1.5 \xE2\x88\x92"
+    "2 30\n4 5.25 6\n",
+    "1.5 -2 30 # a remark\r4 5.25 6 // another\n",
+    "\t1.5\t\t-2\t30\n4\t5.25\t\t\t6\n",
+    ",,,,\n,,x,y,z\n,,1.5,-2,30\n,,4,5.25,6\n",
+    "\tx\ty\tz\n0\t1.5\t-2\t30\n1\t4\t5.25\t6\n",
+    "Survey of the yard, 2024\n1.5 -2 30\n4 5.25 6\n",
+    "My first scan\n1.5 -2 30\n4 5.25 6\n",
+    "Origin,100,200,300\nx,y,z\nm,m,m\n1.5,-2,30\n4,5.25,6\n",
+    "Point,Northing,Easting,Elevation,Code\n1,-2,1.5,30,\nCP2,5.25,4,6,\"big,\nold oak\"\n",
+    "Y (m) X (m) Z [m]\n-2 1.5 30\n5.25 4 6\n",
+    "\"Northing\n(m)\";Easting (m);H\n-2;1,5;30\n5,25;4;6\n",
+    "pos_z,X coordinate,position.y,height\n30,1.5,-2,0\n6,4,5.25,0\n",
+    "N E H\n-2 1.5 30\n5.25 4 6\n",
+    "1.5 -2 30\n4 5.25 6 old oak\n",
 };
 
 START_TEST(every_spelling_gives_the_same_points)
@@ -50,6 +73,8 @@ static const struct {
     {"1 2 3 0 0 1 10 20 30\n", "x y z nx ny nz red green blue"},
     {"1 2 3 kerb\n", "x y z"},
     {"x y z\n", "x y z"},
+    {"North,East,Up,red (8 bit),green,blue,Time (s)\n1,2,3,4,5,6,7\n",
+     "y x z red green blue Time (s)"},
     {"0\n", "x y z"},
 };
 
@@ -86,11 +111,13 @@ END_TEST
 static const struct refusal refusals[] = {
     {"", "it is empty"},
     {"# nothing\n\n", "no points"},
-    {"1,5 2,5 3,5\n", "line 1: '5 2' is not a number; it seems to use decimal commas"},
-    {"1,5\t2,5\t3,5\n", "decimal commas"},
-    {"1 2 3,5\n", "decimal commas"},
-    {"1;2;3\n1,5;2,5;3,5\n", "line 2: '1,5' is not a number; it seems to use decimal commas"},
-    {"x,y,z\n\"1,5\",\"2,5\",\"3,5\"\n", "decimal commas"},
+    {"1,234 2,345 3,456\n", "line 1: '1,234' may have a decimal comma or a thousands separator"},
+    {"0.5 1 2\n1,234 2 3\n", "line 2: '1,234' may have a decimal comma or a thousands separator"},
+    {"0,5;1;2\n1.234;2;3\n", "line 2: '1.234' may have a decimal point or a thousands separator"},
+    {"1.5 2 3\n1,5 2 3\n", "line 2: '1,5' has a decimal comma, unlike the numbers before it"},
+    {"1,5, 2,5, 3,5\n", "line 1: '1,5, 2,5, 3,5' may have decimal commas"},
+    {"x,y,z\n1,5,2,5,3,5\n", "line 2: expected 3 values but found 6 in '1,5,2,5,3,5'; decimal"},
+    {"1 2 3\n1,2,3\n4,5,6\n", "line 1: expected 3 values but found 1"},
     {"1 2 3\n1,2,3\n", "separator seems to differ"},
     {"1 2\n", "line 1: expected 3 values but found 2"},
     {"1 2 3\n\n4 5 6 7\n", "line 3: expected 3 values but found 4"},
@@ -99,19 +126,63 @@ static const struct refusal refusals[] = {
     {"1,2,3\n4,,6\n", "line 2: a value is empty"},
     {"1 2 3\n4 5 6m\n", "line 2: '6m' is not a number"},
     {"1,2,3\n#N/A,5,6\n", "line 2: '#N/A' is not a number"},
-    {"x y height\n1 2 3\n", "nor a header that names x, y and z"},
-    {"Survey of the yard\nx y z\n1 2 3\n", "line 1: 'Survey of the yard' is neither"},
-    {"x y z X\n1 2 3 4\n", "2 fields are named x"},
+    {"1 two 3\n4 5 6\n", "line 1: 'two' is not a number"},
+    {"x,y,z\n1,two,three\n4,5,6\n", "line 2: 'two' is not a number"},
+    {"x\ty\tz\ti\n1\t\t3\t4\n", "line 2: a value is empty"},
+    {"x,y,z,note\n1,2,3,\"two\nlines\"\n4,5\n", "line 4: expected 4 values but found 2"},
+    {"x y depth\n1 2 3\n", "line 1: 'x y depth' seems to be a header, but does not name"},
+    {"range,azimuth,tilt\n1,2,3\n", "line 1: 'range,azimuth,tilt' seems to be a header"},
+    {"0,1,2\n0.5,1.5,2.5\n", "line 1: it counts the columns"},
+    {"P1,1,2,3\nP2,4,5,6\n", "line 1: 'P1' is not a number; if it is a point's name, add a header"},
+    {"x y z X\n1 2 3 4\n", "line 1: both 'x' and 'X' may be x"},
+    {"E,N,Height,Elevation\n1,2,3,4\n", "line 1: both 'Height' and 'Elevation' may be z"},
+    {"id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "line 3: 'Total' seems to sum up the other rows"},
     {"4000000000\n1 2 3\n", "truncated"},
     {"1\n1 2 3\n4 5 6\n", "line 3: there are more points"},
     {"\xFF\xFE"
      "1",
-     "UTF-16"},
+     "UTF-16 text is damaged or cut short at byte 2"},
 };
 
 START_TEST(faults_are_named)
 {
     assert_refused(save_text("a.xyz", refusals[_i].text), refusals[_i].words);
+}
+END_TEST
+
+static const char *const grouped[] = {
+    "1,234,567.5 1,234 0.125\n",
+    "1.234.567,5;1.234;0,125\n",
+    "\"1,234,567.5\",\"1,234\",0.125\n",
+    "1'234'567.5\t1'234\t0.125\n",
+    "1\302\240234\302\240567,5;1\240234;0,125\n",
+};
+
+START_TEST(thousands_may_be_grouped)
+{
+    pcell_cloud *cloud = read_cloud(save_text("a.txt", grouped[_i]));
+    assert_row(pcell_cloud_points(cloud), 0, 1234567.5, 1234, 0.125);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(what_comes_late_is_understood_too)
+{
+    enum { ROWS = 1000 };
+    struct sample sample = {0};
+    put_text(&sample, "x\ty\tz\tnote\ttime\n");
+    for (int row = 0; row < ROWS; row++)
+        put_text(&sample, "1,500\t2\t3\t\t7\n");
+    put_text(&sample, "0,5\t2\t3\tkerb\t\n");
+
+    pcell_cloud *cloud = read_cloud(save_sample("a.txt", &sample));
+    assert_row(pcell_cloud_points(cloud), 0, 1.5, 2, 3);
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), "the text in 'note'");
+    cloud = through_ply(cloud);
+    assert_fields(cloud, "x y z time");
+    ck_assert_double_eq(field_value(cloud, 0, "time"), 7);
+    ck_assert_double_nan(field_value(cloud, ROWS, "time"));
+    pcell_cloud_free(cloud);
 }
 END_TEST
 
@@ -147,6 +218,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, unnamed_columns_are_named_by_their_values, 0, COUNT_OF(layouts));
     tcase_add_test(tests, named_columns_survive_writing);
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tests, thousands_may_be_grouped, 0, COUNT_OF(grouped));
+    tcase_add_test(tests, what_comes_late_is_understood_too);
     tcase_add_test(tests, row_numbers_are_not_taken_for_x);
     tcase_add_test(tests, endless_lines_are_refused);
     return suite;

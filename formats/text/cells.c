@@ -1,0 +1,125 @@
+#include "formats/text/cells.h"
+
+#include "formats/text/notation.h"
+#include "formats/text/number.h"
+
+#include <string.h>
+
+static bool starts_with_spreadsheet_error(struct span text)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    for (size_t i = 0; i < sizeof errors / sizeof errors[0]; i++) {
+        if (span_starts_with(text, errors[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool starts_like_a_number(struct span cell)
+{
+    while (cell.length > 1 && span_contains(span_of("+-.(\""), cell.start[0]))
+        cell = span_after(cell, 1);
+    return is_digit(cell.start[0]);
+}
+
+enum cell_kind cell_kind(struct span cell)
+{
+    if (cell.length == 0)
+        return CELL_EMPTY;
+    if (notation_any_fits(cell))
+        return CELL_NUMBER;
+    if (starts_like_a_number(cell))
+        return CELL_NUMBER_LIKE;
+    if (span_is_any_of(cell, "NA N/A null None") || starts_with_spreadsheet_error(cell))
+        return CELL_MISSING;
+    return CELL_TEXT;
+}
+
+struct tally line_tally(struct span line, char separator)
+{
+    struct tally tally = {0};
+    struct span cell;
+    for (size_t place = 1; span_next_cell(&line, separator, &cell); place++) {
+        const enum cell_kind kind = cell_kind(cell);
+        if (kind == CELL_EMPTY)
+            continue;
+        tally.width = place;
+        tally.filled++;
+        tally.numbers += kind == CELL_NUMBER;
+        tally.texts += kind == CELL_TEXT;
+    }
+    return tally;
+}
+
+bool line_is_comment(struct span line, struct span *comment)
+{
+    line = span_trim(line);
+
+    /* A spreadsheet quotes a comment that has a separator in it. */
+    if (span_starts_with(line, "\"# "))
+        line = span_after(line, 1);
+
+    /* Taking a row that starts with #N/A for a comment would drop it without a word. */
+    const char *marker = span_starts_with(line, "#") ? "#" : "//";
+    if (!span_starts_with(line, marker) || starts_with_spreadsheet_error(line))
+        return false;
+    *comment = span_trim(span_after(line, strlen(marker)));
+    return true;
+}
+
+static bool starts_with_html_color(struct span text)
+{
+    const struct span word = span_next_word(&text);
+    size_t length = 1;
+    while (length < word.length &&
+           span_contains(span_of("0123456789abcdefABCDEF"), word.start[length]))
+        length++;
+    return length == strlen("#rrggbb");
+}
+
+struct span line_without_remark(struct span line)
+{
+    bool is_quoted = false;
+    char previous = 0;
+    if (!span_contains(line, '#') && !span_contains(line, '/'))
+        return line;
+    for (size_t i = 0; i < line.length; i++) {
+        const struct span rest = span_after(line, i);
+        const bool may_start = !is_quoted && is_digit(previous) && !is_blank(line.start[i]);
+        struct span remark;
+        if (may_start && line_is_comment(rest, &remark) && !starts_with_html_color(rest))
+            return (struct span){line.start, i};
+        is_quoted ^= line.start[i] == '"';
+        if (!is_blank(line.start[i]))
+            previous = line.start[i];
+    }
+    return line;
+}
+
+bool line_is_empty_row(struct span line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        if (!span_contains(span_of(",;|\" \t"), line.start[i]))
+            return false;
+    }
+    return true;
+}
+
+bool line_is_count(struct span line, char separator, uint64_t *count)
+{
+    struct span cell;
+    return span_next_cell(&line, separator, &cell) && line_is_empty_row(line) &&
+           number_parse_count(cell, count);
+}
+
+bool line_counts_columns(struct span line, char separator)
+{
+    struct span cell;
+    for (uint64_t column = 0; span_next_cell(&line, separator, &cell); column++) {
+        uint64_t number = 0;
+        if (!number_parse_count(cell, &number) || number != column)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,204 @@
+#include "formats/text/sheet.h"
+
+#include "formats/text/headings.h"
+#include "formats/text/lines.h"
+#include "formats/text/separator.h"
+#include "formats/text/text_row.h"
+
+#include <sys/param.h>
+
+/* Takes up to `most` empty cells off the start of a line, and counts them. */
+static size_t take_margin(struct span *line, char separator, size_t most)
+{
+    size_t count = 0;
+    struct span rest = *line;
+    struct span cell;
+    for (; count < most && span_next_cell(&rest, separator, &cell) && cell.length == 0; count++)
+        *line = rest;
+    return count;
+}
+
+/* A table need not start in a spreadsheet's first column. */
+static void find_margin(struct sheet *sheet)
+{
+    struct line_sample *sample = &sheet->sample;
+    sheet->margin = SIZE_MAX;
+    for (size_t i = sheet->headings; i < sample->count; i++) {
+        struct span text = sample->lines[i].text;
+        if (!sample->lines[i].is_comment)
+            sheet->margin = take_margin(&text, sheet->separator, sheet->margin);
+    }
+
+    /* Under a name, an empty first column is a column all the same. */
+    for (size_t i = 0; i < sheet->headings; i++) {
+        struct span text = sample->lines[i].text;
+        if (!sample->lines[i].is_comment && line_tally(text, sheet->separator).filled > 1)
+            sheet->margin = take_margin(&text, sheet->separator, sheet->margin);
+    }
+    for (size_t i = 0; i < sample->count; i++)
+        take_margin(&sample->lines[i].text, sheet->separator, sheet->margin);
+}
+
+/* The first row gives the width. A later one may add labels to it, or fill its empty cells. */
+static void find_width(struct sheet *sheet)
+{
+    const struct span first = sheet->sample.lines[sheet->headings].text;
+    const struct tally first_tally = line_tally(first, sheet->separator);
+    const size_t first_cells = span_count_cells(first, sheet->separator);
+    const bool ends_in_separator = first.start[first.length - 1] == sheet->separator;
+    const size_t room = first_cells + (ends_in_separator && sheet->separator != SEPARATOR_BLANKS);
+    sheet->width = first_tally.width;
+    for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
+        if (sheet->sample.lines[i].is_comment)
+            continue;
+        const struct tally tally = line_tally(sheet->sample.lines[i].text, sheet->separator);
+        if (tally.width <= room || tally.numbers <= first_tally.numbers)
+            sheet->width = MAX(sheet->width, tally.width);
+    }
+}
+
+static void note_notation(struct notation_clues *clues, struct span row, char separator)
+{
+    struct span cell;
+    while (span_next_cell(&row, separator, &cell))
+        notation_note(clues, cell);
+}
+
+/* Where the sample leaves a decimal comma possible but unproven, the rest of the preview may tell.
+ */
+static void look_further(const struct sheet *sheet, struct notation_clues *clues)
+{
+    struct input preview = sheet->sample.rest;
+    struct sheet ahead = {.input = &preview, .separator = sheet->separator};
+    if (!span_contains(preview.waiting, sheet->separator == ',' ? '"' : ','))
+        return;
+    struct span row;
+    while (!clues->proven.decimal_mark && sheet_next_row(&ahead, &row) == PCELL_OK &&
+           row.length > 0)
+        note_notation(clues, row, sheet->separator);
+}
+
+static struct notation find_notation(const struct sheet *sheet)
+{
+    struct notation_clues clues = {0};
+    for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
+        if (!sheet->sample.lines[i].is_comment)
+            note_notation(&clues, sheet->sample.lines[i].text, sheet->separator);
+    }
+    look_further(sheet, &clues);
+    if (clues.proven.decimal_mark)
+        return clues.proven;
+
+    /* Spreadsheets separate with semicolons exactly where the comma is the decimal mark. */
+    const bool has_decimal_commas =
+        sheet->separator == ';' && clues.has_doubtful_comma && !clues.has_doubtful_dot;
+    return (struct notation){.decimal_mark = has_decimal_commas ? ',' : '.'};
+}
+
+/* "1,5, 2,5, 3,5" is three numbers or six. */
+static bool has_commas_in_two_roles(struct span row)
+{
+    size_t words = 0;
+    size_t pairs = 0;
+    for (struct span word; span_next_cell(&row, SEPARATOR_BLANKS, &word); words++) {
+        const struct tally parts = line_tally(word, ',');
+        if (parts.width > 2 || parts.numbers < parts.width || span_contains(word, '.') ||
+            span_contains(word, '"'))
+            return false;
+        pairs += parts.width == 2;
+    }
+    return words > 1 && pairs > 0;
+}
+
+static pcell_status check_commas(const struct sheet *sheet)
+{
+    for (size_t i = sheet->headings; i < sheet->sample.count && sheet->separator == ','; i++) {
+        const struct sample_line *line = &sheet->sample.lines[i];
+        if (!line->is_comment && span_contains(line->text, '.'))
+            break;
+        if (!line->is_comment && has_commas_in_two_roles(line->text))
+            return FAIL_AT_SAMPLE(sheet, line,
+                                  "'%s' may have decimal commas as well as commas between its "
+                                  "values; separate them with semicolons",
+                                  span_excerpt(line->text).text);
+    }
+    return PCELL_OK;
+}
+
+static pcell_status expect_no_rows(const struct sheet *sheet)
+{
+    struct span row;
+    struct input preview = sheet->sample.rest;
+    const struct sheet ahead = {.input = &preview, .separator = sheet->separator};
+    TRY(sheet_next_row(&ahead, &row));
+    if (row.length > 0 || !sheet->input->ended)
+        return FAIL_IN_FILE(sheet->input, "its first %zu lines hold no row of numbers",
+                            sheet->sample.rest.line);
+    input_consume(sheet->input, sheet->input->waiting.length);
+    return PCELL_OK;
+}
+
+static void skip_headings(const struct sheet *sheet)
+{
+    const struct sample_line *first = &sheet->sample.lines[sheet->headings];
+    struct input *input = sheet->input;
+    input_consume(input, (size_t)(first->text.start - input->waiting.start));
+    input->line = first->number - 1;
+}
+
+pcell_status sheet_open(struct sheet *sheet, struct input *input, enum lone_number lone_number)
+{
+    *sheet = (struct sheet){.input = input, .notation.decimal_mark = '.'};
+    TRY(sample_take(input, &sheet->sample));
+    sheet->separator = separator_of_rows(&sheet->sample);
+    sheet->headings = headings_count(sheet, lone_number);
+    if (!sheet_has_rows(sheet))
+        return expect_no_rows(sheet);
+
+    skip_headings(sheet);
+    find_margin(sheet);
+    find_width(sheet);
+    sheet->notation = find_notation(sheet);
+    return check_commas(sheet);
+}
+
+void sheet_survey_columns(const struct sheet *sheet, unsigned *kinds, size_t count)
+{
+    for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
+        struct span rest = sheet->sample.lines[i].text;
+        if (sheet->sample.lines[i].is_comment)
+            continue;
+        struct span cell;
+        for (size_t column = 0; column < count && span_next_cell(&rest, sheet->separator, &cell);
+             column++)
+            kinds[column] |= 1U << cell_kind(cell);
+    }
+}
+
+pcell_status sheet_next_row(const struct sheet *sheet, struct span *row)
+{
+    struct span comment;
+    do {
+        TRY(text_line(sheet->input, row));
+    } while (row->length > 0 && (line_is_empty_row(*row) || line_is_comment(*row, &comment)));
+    *row = line_without_remark(*row);
+    take_margin(row, sheet->separator, sheet->margin);
+    return PCELL_OK;
+}
+
+pcell_status sheet_fail_number(const struct sheet *sheet, struct span row, struct span cell)
+{
+    if (!notation_any_fits(cell))
+        return text_row_fail_number(sheet->input, row, sheet->separator, cell);
+
+    const bool has_dots = sheet->notation.decimal_mark == '.';
+    const struct notation grouped = {sheet->notation.decimal_mark, true};
+    double value = 0;
+    if (notation_parse(grouped, cell, &value))
+        return FAIL_AT_LINE(sheet->input,
+                            "'%s' may have a decimal %s or a thousands separator; write all "
+                            "numbers as in 1234.5",
+                            span_excerpt(cell).text, has_dots ? "comma" : "point");
+    return FAIL_AT_LINE(sheet->input, "'%s' has a decimal %s, unlike the numbers before it",
+                        span_excerpt(cell).text, has_dots ? "comma" : "point");
+}
