@@ -6,25 +6,25 @@
 
 #define NOWHERE "/dev/null"
 
-static pcell_write_options options_of(const struct arguments *arguments)
+/* Only the library knows its formats, what each can hold, and whether it was built with all that
+ * they need. So it is asked to write to nowhere, and no rows unless they make a grid. */
+static pcell_status rehearse(const struct arguments *arguments, const pcell_cloud *cloud,
+                             pcell_write_report *report)
 {
+    static const size_t no_rows[1];
     pcell_write_options options;
     pcell_write_options_init(&options);
-    options.format = arguments->format;
-    options.as_text = arguments->as_text;
-    return options;
+    options.format = arguments->format ? arguments->format : extension_of(arguments->output_path);
+    options.rows = pcell_cloud_points(cloud).width > 0 ? NULL : no_rows;
+    return pcell_cloud_write(NOWHERE, cloud, &options, report);
 }
 
-/* Only the library knows its formats, and whether it was built with what they need. */
-static pcell_status try_format(const char *format)
+static pcell_status try_format(const struct arguments *arguments)
 {
-    pcell_write_options options;
-    pcell_write_options_init(&options);
-    options.format = format;
     pcell_cloud *empty = NULL;
     pcell_status status = pcell_cloud_create(pcell_points_f32(NULL, 0), &empty);
     if (status == PCELL_OK)
-        status = pcell_cloud_write(NOWHERE, empty, &options, NULL);
+        status = rehearse(arguments, empty, NULL);
     pcell_cloud_free(empty);
     return status;
 }
@@ -34,7 +34,7 @@ enum exit_status check_cloud_format(const struct arguments *arguments)
     const char *path = arguments->output_path;
     if (!path || (!arguments->format && is_stream(path)))
         return STATUS_SUCCESS;
-    if (try_format(arguments->format ? arguments->format : extension_of(path)) == PCELL_OK)
+    if (try_format(arguments) == PCELL_OK)
         return STATUS_SUCCESS;
 
     const char *reason = pcell_last_error();
@@ -50,10 +50,14 @@ enum exit_status check_cloud_format(const struct arguments *arguments)
 enum exit_status check_replacement(const struct arguments *arguments, const pcell_cloud *cloud)
 {
     const char *path = arguments->output_path;
-    const char *unread = pcell_cloud_left_out(cloud);
-    if (!path || !unread[0] || is_stream(path) || !are_same_file(path, arguments->files[0]))
+    if (!path || is_stream(path) || !are_same_file(path, arguments->files[0]))
         return STATUS_SUCCESS;
-    complain("%s: writing over it would lose %s; choose another name", path, unread);
+    pcell_write_report report;
+    pcell_write_report_init(&report);
+    RETURN_IF_FAILED(checked(rehearse(arguments, cloud, &report)));
+    if (!report.left_out[0])
+        return STATUS_SUCCESS;
+    complain("%s: writing over it would lose %s; choose another name", path, report.left_out);
     return STATUS_BAD_INPUT;
 }
 
@@ -61,7 +65,10 @@ enum exit_status write_cloud(const struct arguments *arguments, const pcell_clou
                              const pcell_transform *transform, struct chosen_rows rows,
                              pcell_write_report *report)
 {
-    pcell_write_options options = options_of(arguments);
+    pcell_write_options options;
+    pcell_write_options_init(&options);
+    options.format = arguments->format;
+    options.as_text = arguments->as_text;
     options.transform = transform;
     options.rows = rows.items;
     options.row_count = rows.count;

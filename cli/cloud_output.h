@@ -9,7 +9,7 @@
 /* Before any work: complains if this build cannot write the format that the output asks for. */
 enum exit_status check_cloud_format(const struct arguments *arguments);
 
-/* Complains if the output would replace the first file, and lose a part of it that was not read. */
+/* Complains if the output would replace the first file, and leave out a part of it. */
 enum exit_status check_replacement(const struct arguments *arguments, const pcell_cloud *cloud);
 
 struct chosen_rows {

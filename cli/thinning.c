@@ -84,21 +84,22 @@ static size_t *find_slot(const struct grid *grid, const int64_t index[3])
     return &grid->slots[slot];
 }
 
-static enum exit_status grow(struct grid *grid)
+/* False if memory runs out. */
+static bool grow(struct grid *grid)
 {
     const size_t capacity = grid->capacity > 0 ? 2 * grid->capacity : FIRST_CAPACITY;
     struct cell *cells = reallocarray(grid->cells, capacity, sizeof *cells);
     if (!cells)
-        return fail_out_of_memory();
+        return false;
     grid->cells = cells;
     grid->capacity = capacity;
     free(grid->slots);
     grid->slots = calloc(SLOTS_PER_CELL * capacity, sizeof *grid->slots);
     if (!grid->slots)
-        return fail_out_of_memory();
+        return false;
     for (size_t i = 0; i < grid->count; i++)
         *find_slot(grid, cells[i].index) = i + 1;
-    return STATUS_SUCCESS;
+    return true;
 }
 
 /* There must be room for one more. */
@@ -113,20 +114,20 @@ static struct cell *find_or_add_cell(struct grid *grid, const int64_t index[3])
     return &grid->cells[*slot - 1];
 }
 
-static enum exit_status sum_cells(struct grid *grid)
+static bool sum_cells(struct grid *grid)
 {
     for (size_t row = 0; row < grid->points.count; row++) {
         struct location location;
         if (!locate(grid, row, &location))
             continue;
-        if (grid->count == grid->capacity)
-            RETURN_IF_FAILED(grow(grid));
+        if (grid->count == grid->capacity && !grow(grid))
+            return false;
         struct cell *cell = find_or_add_cell(grid, location.index);
         for (size_t axis = 0; axis < 3; axis++)
             cell->sum[axis] += location.place[axis];
         cell->points++;
     }
-    return STATUS_SUCCESS;
+    return true;
 }
 
 static void find_nearest(struct grid *grid)
@@ -157,7 +158,8 @@ static int compare_rows(const void *first, const void *second)
 
 static enum exit_status choose(struct grid *grid, struct chosen_rows *rows)
 {
-    RETURN_IF_FAILED(sum_cells(grid));
+    if (!sum_cells(grid))
+        return fail_out_of_memory();
     find_nearest(grid);
     rows->items = calloc(grid->count + 1, sizeof *rows->items); /* NULL would mean all. */
     if (!rows->items)

@@ -166,6 +166,8 @@ static pcell_status pass_on(void *context, const struct record_batch *source)
 
 pcell_status export_visit(const struct export_job *job, export_visitor *visit, void *context)
 {
+    if (job->count == 0)
+        return PCELL_OK;
     struct pass *pass = memory_zeroed(1, sizeof *pass);
     if (!pass)
         return PCELL_ERROR_MEMORY;

@@ -211,14 +211,17 @@ static pcell_status read_any_array(struct input *input, pcell_array *array)
         return FAIL_IN_FILE(input, "%s files are not supported; pointcell reads " ARRAY_FORMATS,
                             format->name);
 
+    if (!format->read_array)
+        return read_positions(format, input, array);
+
     /* Text can be either, and its header decides. */
-    bool is_cloud = !format->read_array;
-    if (format->read_array == table_read) {
+    if (format->read == xyz_read) {
         struct input preview;
         TRY(input_preview(input, &preview));
-        is_cloud = xyz_has_header(preview);
+        if (xyz_has_header(preview))
+            return read_positions(format, input, array);
     }
-    return is_cloud ? read_positions(format, input, array) : format->read_array(input, array);
+    return format->read_array(input, array);
 }
 
 pcell_status pcell_array_read(const char *path, pcell_array **array)

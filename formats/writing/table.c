@@ -4,6 +4,8 @@
 #include "support/memory.h"
 #include "support/view.h"
 
+#include <math.h>
+
 enum { TEXT_BYTES = 64 << 10 };
 
 struct table {
@@ -17,7 +19,7 @@ struct table {
 static uint8_t color_byte(pcell_colors colors, size_t row, size_t channel)
 {
     const float level = view_channel(colors, row, channel);
-    return level < 1 ? (uint8_t)(level * UINT8_MAX + 0.5F) : UINT8_MAX;
+    return level < 1 ? (uint8_t)lrintf(level * UINT8_MAX) : UINT8_MAX;
 }
 
 /* For the fields that are computed from a colour. */

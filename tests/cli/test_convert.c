@@ -108,6 +108,9 @@ START_TEST(writing_over_the_input_loses_nothing)
     assert_contains(run->errors, "would lose the text in 'label'");
     assert_status(RUN("register", path, save_plain_room().target, "-o", path), 2);
     assert_file_is(path, labelled);
+
+    path = save_text("c.pts", "1\n1 2 3 0 0 1\n");
+    assert_contains(RUN("convert", path, path)->errors, "would lose the normals");
 }
 END_TEST
 
