@@ -117,7 +117,8 @@ const struct sample_line *headings_find_header(const struct sheet *sheet)
         const struct sample_line *line = &sheet->sample.lines[i];
         const struct name_line names = names_in_line(line->text, sheet->separator);
         const size_t filled = line_tally(line->text, names.separator).filled;
-        if (!line->is_comment && names_count(names) == sheet->width && filled > most_filled) {
+        if (!line->is_comment && sheet_fits_names(sheet, names_count(names)) &&
+            filled > most_filled) {
             header = line;
             most_filled = filled;
         }

@@ -7,6 +7,7 @@
 #include "support/sized.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #define EXPECTED "expected 'fx fy cx cy depth_units_per_metre' or a 3x3 camera matrix"
 
@@ -17,7 +18,7 @@ enum { MOST_NUMBERS = 4 * 4 + 1 };
 struct header {
     enum field fields[FIELDS];
     size_t count;
-    bool has_other_words;
+    uint64_t other_words; /* A bit for each column that it names otherwise. */
     bool is_comment;
 };
 
@@ -64,17 +65,22 @@ static enum field field_named(struct span word)
     return FIELDS;
 }
 
+static uint64_t column_bit(size_t column)
+{
+    return UINT64_C(1) << MIN(column, 63);
+}
+
 /* False unless the line names fx, fy, cx and cy. */
 static bool parse_header(struct name_line names, struct header *header)
 {
     bool is_named[FIELDS] = {false};
     struct span word;
-    while (names_next(&names, &word)) {
+    for (size_t column = 0; names_next(&names, &word); column++) {
         if (word.length == 0)
             continue;
         const enum field field = field_named(word);
         if (field == FIELDS || is_named[field]) {
-            header->has_other_words = true;
+            header->other_words |= column_bit(column);
         } else {
             header->fields[header->count++] = field;
             is_named[field] = true;
@@ -93,13 +99,22 @@ static void find_header(const struct sheet *sheet, struct numbers *numbers)
     }
 }
 
+static bool is_note(const struct header *header, size_t column, struct span cell)
+{
+    return !header->is_comment && (header->other_words & column_bit(column)) &&
+           cell_kind(cell) != CELL_NUMBER;
+}
+
 static pcell_status take_numbers(const struct sheet *sheet, struct span line,
                                  struct numbers *numbers)
 {
     const size_t before = numbers->count;
     struct span rest = line;
-    struct span cell;
-    while (!line_is_empty_row(rest) && span_next_cell(&rest, sheet->separator, &cell)) {
+    for (size_t column = 0; !line_is_empty_row(rest); column++) {
+        struct span cell = {rest.start, 0};
+        span_next_cell(&rest, sheet->separator, &cell);
+        if (is_note(&numbers->header, column, cell))
+            continue;
         if (numbers->count == MOST_NUMBERS)
             return FAIL_AT_LINE(sheet->input, "there are too many numbers; " EXPECTED);
         if (notation_parse(sheet->notation, cell, &numbers->values[numbers->count++]))
@@ -138,7 +153,7 @@ static pcell_status take_list(const struct input *input, const struct numbers *n
                               pcell_intrinsics *camera)
 {
     const struct header *header = &numbers->header;
-    if (header->count < numbers->count && header->has_other_words)
+    if (header->count < numbers->count && header->other_words != 0)
         return FAIL_IN_FILE(input, "the header does not name one of the five numbers as "
                                    "depth_units_per_metre; " EXPECTED);
     const bool may_lack_unit = header->is_comment && header->fields[CY + 1] == DEPTH_UNITS;

@@ -32,8 +32,9 @@ struct name_line names_in_line(struct span line, char row_separator)
 struct name_line names_after_lead(struct span line, char row_separator)
 {
     const char *colon = memchr(line.start, ':', line.length);
-    if (colon && row_separator != ':')
-        line = span_after(line, (size_t)(colon - line.start) + 1);
+    const struct span lead = {line.start, colon ? (size_t)(colon - line.start) : 0};
+    if (colon && names_find_axes(names_in_line(lead, row_separator)).named == 0)
+        line = span_after(line, lead.length + 1);
     return names_in_line(line, row_separator);
 }
 

@@ -24,7 +24,7 @@ size_t names_count(struct name_line names);
 
 struct span name_without_unit(struct span name);
 
-/* Whether, over a first column, it says that the column names or counts the rows. */
+/* Whether it says that its column names or counts the rows. */
 bool name_labels_rows(struct span name);
 
 /* From the least sure to the surest. */

@@ -46,13 +46,13 @@ static void find_width(struct sheet *sheet)
     const struct tally first_tally = line_tally(first, sheet->separator);
     const size_t first_cells = span_count_cells(first, sheet->separator);
     const bool ends_in_separator = first.start[first.length - 1] == sheet->separator;
-    const size_t room = first_cells + (ends_in_separator && sheet->separator != SEPARATOR_BLANKS);
+    sheet->padded_width = first_cells + (ends_in_separator && sheet->separator != SEPARATOR_BLANKS);
     sheet->width = first_tally.width;
     for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
         if (sheet->sample.lines[i].is_comment)
             continue;
         const struct tally tally = line_tally(sheet->sample.lines[i].text, sheet->separator);
-        if (tally.width <= room || tally.numbers <= first_tally.numbers)
+        if (tally.width <= sheet->padded_width || tally.numbers <= first_tally.numbers)
             sheet->width = MAX(sheet->width, tally.width);
     }
 }

@@ -13,8 +13,9 @@ struct sheet {
     struct input *input;
     char separator;
     struct notation notation;
-    size_t margin; /* The empty columns to the left of everything. */
-    size_t width;  /* The cells of a row, after the margin. */
+    size_t margin;       /* The empty columns to the left of everything. */
+    size_t width;        /* The cells of a row, after the margin. */
+    size_t padded_width; /* With the empty cells that end the first row. */
 
     /* These last only until a row is read. */
     struct line_sample sample; /* Its lines have lost the margin. */
@@ -30,6 +31,12 @@ pcell_status sheet_open(struct sheet *sheet, struct input *input, enum lone_numb
 static inline bool sheet_has_rows(const struct sheet *sheet)
 {
     return sheet->headings < sheet->sample.count;
+}
+
+/* Whether a header of so many names fits the rows, whose last columns may be empty throughout. */
+static inline bool sheet_fits_names(const struct sheet *sheet, size_t names)
+{
+    return names >= sheet->width && (names == sheet->width || names <= sheet->padded_width);
 }
 
 /* Sets, for each of the first `count` columns, the bit 1 << kind for each kind of cell that the

@@ -6,11 +6,15 @@
 #include "formats/text/sheet_row.h"
 #include "support/memory.h"
 
-static bool has_row_labels(const struct sheet *sheet, const struct sample_line *header)
+static void skip_row_labels(const struct sheet *sheet, const struct sample_line *header,
+                            struct columns *columns)
 {
     struct name_line names = names_in_line(header->text, sheet->separator);
-    struct span first;
-    return sheet->width > 1 && names_next(&names, &first) && name_labels_rows(first);
+    struct span name;
+    for (size_t i = 0; i < columns->count && names_next(&names, &name); i++) {
+        if (name_labels_rows(name) && (i == 0 || name.length > 0))
+            columns->items[i].kind = COLUMN_SKIPPED;
+    }
 }
 
 /* One stray word must not cost a whole dimension, so a column with any number is not skipped. */
@@ -26,8 +30,8 @@ static pcell_status skip_labels(const struct sheet *sheet, const struct sample_l
             columns->items[i].kind = COLUMN_SKIPPED;
     }
     memory_free(kinds);
-    if (has_row_labels(sheet, header))
-        columns->items[0].kind = COLUMN_SKIPPED;
+    if (columns->count > 1)
+        skip_row_labels(sheet, header, columns);
     return PCELL_OK;
 }
 

@@ -4,6 +4,8 @@
 #include "formats/text/text_row.h"
 #include "formats/text/xyz_columns.h"
 
+#include <string.h>
+
 static struct xyz_header read_heading(const struct sheet *sheet, const struct sample_line *line)
 {
     const struct name_line names = line->is_comment ? names_after_lead(line->text, sheet->separator)
@@ -20,7 +22,8 @@ struct xyz_header xyz_header_find(const struct sheet *sheet)
         const struct xyz_header header = read_heading(sheet, &sheet->sample.lines[i]);
         if (header.axes.named < 3)
             continue;
-        const bool fits = !sheet_has_rows(sheet) || names_count(header.names) == sheet->width;
+        const bool fits =
+            !sheet_has_rows(sheet) || sheet_fits_names(sheet, names_count(header.names));
         if (!header.line->is_comment || (fits && (!found.line || found.line->is_comment)))
             found = header;
     }
@@ -54,6 +57,13 @@ static pcell_status name_axes(const struct sheet *sheet, const struct xyz_header
     return PCELL_OK;
 }
 
+/* Between quotes, a quote is written twice. */
+static void undouble_quotes(char *name)
+{
+    for (char *pair = strstr(name, "\"\""); pair; pair = strstr(pair + 1, "\"\""))
+        memmove(pair, pair + 1, strlen(pair));
+}
+
 /* A unit hides a name that means something to us, but is worth keeping in any other. */
 static pcell_status restore_units(struct name_line names, struct columns *columns)
 {
@@ -63,6 +73,7 @@ static pcell_status restore_units(struct name_line names, struct columns *column
         struct column *column = &columns->items[i];
         if (column->role == ROLE_NONE && column != intensity && name.length > 0)
             TRY(xyz_rename_column(column, name));
+        undouble_quotes(column->name);
     }
     return PCELL_OK;
 }

@@ -9,6 +9,7 @@ static const struct {
     {"# fx fy cx cy depth_units_per_metre\n520.5 521 325.25 249 5000\n", 5000},
     {"520.5 521 325.25 249", 1000},
     {"520,5 521 325,25 249 5000\n", 5000},
+    {"camera,fx,fy,cx,cy,note\nleft,520.5,521,325.25,249,checked\n", 1000},
     {"Camera 1\n520.5 521 325.25 249\n", 1000},
     {"sep=;\nCamera;;;\n;;;\nFY [px];FX [px];CX [px];CY [px]\n521;520,5;325,25;249\n", 1000},
     {"# fx fy cx cy depth_units_per_metre\n520.5 521 325.25 249\n", 1000},

@@ -24,6 +24,8 @@ static const char *const spellings[] = {
     "Features\n1.5,-2,30,7\n4,5.25,6,8\n",
     "Features,,,,\n,,,,\nid,a,b,c,d\n,m,m,m,m\n1,1.5,-2,30,7\n2,4,5.25,6,8\n",
     "\t0\t1\t2\t3\n0\t1.5\t-2\t30\t7\n1\t4\t5.25\t6\t8\n",
+    "a,b,c,d,note\n1.5,-2,30,7,\n4,5.25,6,8,\n",
+    "a,b,c,d,Label\n1.5,-2,30,7,0\n4,5.25,6,8,1\n",
     "x,y,width,height\n1.5,-2,30,7\n4,5.25,6,8\n",
     "# x y z are in metres\n1.5 -2 30 7\n4 5.25 6 8\n",
 };

@@ -73,6 +73,8 @@ static const struct {
     {"1 2 3 0 0 1 10 20 30\n", "x y z nx ny nz red green blue"},
     {"1 2 3 kerb\n", "x y z"},
     {"x y z\n", "x y z"},
+    {"# x y z scan:line\n1 2 3 4\n", "x y z scan:line"},
+    {"x,y,z,\"a \"\"b\"\", c\"\n1,2,3,4\n", "x y z a \"b\", c"},
     {"North,East,Up,red (8 bit),green,blue,Time (s)\n1,2,3,4,5,6,7\n",
      "y x z red green blue Time (s)"},
     {"0\n", "x y z"},
