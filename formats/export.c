@@ -78,7 +78,8 @@ pcell_status export_prepare(struct export_job *job)
     const struct motion motion = motion_of(job->options.transform);
     job->count = job->options.rows ? job->options.row_count : cloud->count;
     measure_bounds(job, &motion);
-    job->position_type = precision_for_moved(pcell_cloud_points(cloud), &motion);
+    job->rounding_type = precision_needed(pcell_cloud_points(cloud), &motion);
+    job->position_type = motion.is_still ? pcell_cloud_points(cloud).type : job->rounding_type;
     job->has_normals = columns_find(&cloud->columns, ROLE_NORMAL, 0) != NULL;
     job->normal_type = pcell_cloud_normals(cloud).type;
 

@@ -14,6 +14,7 @@ struct export_job {
     double lowest[3];    /* Their bounds, once moved. */
     double highest[3];
     pcell_type position_type; /* The narrowest that loses nothing that matters. */
+    pcell_type rounding_type; /* The same, where even unmoved positions will be rounded. */
     bool has_normals;
     pcell_type normal_type;
 };

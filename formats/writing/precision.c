@@ -65,10 +65,10 @@ static bool float_suffices(struct sample *sample)
     return farthest < FLT_MAX && farthest * FLT_EPSILON <= HARMLESS_ROUNDING * sqrt(squared_size);
 }
 
-pcell_type precision_for_moved(pcell_points positions, const struct motion *motion)
+pcell_type precision_needed(pcell_points positions, const struct motion *motion)
 {
-    if (positions.type == PCELL_FLOAT64 || motion->is_still)
-        return positions.type;
+    if (positions.type == PCELL_FLOAT64)
+        return PCELL_FLOAT64;
     struct sample sample = {0};
     take_sample(positions, motion, &sample);
     return sample.count == 0 || float_suffices(&sample) ? PCELL_FLOAT32 : PCELL_FLOAT64;

@@ -47,27 +47,37 @@ static pcell_status write_pts_header(struct output *output, const struct fields 
     return output_print(output, "%zu\n", fields->job->count);
 }
 
+/* Text declares no type and is read as doubles, so a float's shortest digits round it. */
+static pcell_status write_text(struct output *output, const struct export_job *job,
+                               const struct dialect *dialect, header_writer *write_header,
+                               char separator)
+{
+    struct export_job adapted = *job;
+    adapted.position_type = job->rounding_type;
+    return table_write(output, &adapted, dialect, write_header, separator);
+}
+
 static const struct dialect spreadsheet = {.naming = NAMES_AS_CELLS, .has_long_integers = true};
 
 pcell_status csv_cloud_write(struct output *output, const struct export_job *job)
 {
-    return table_write(output, job, &spreadsheet, write_csv_header, ',');
+    return write_text(output, job, &spreadsheet, write_csv_header, ',');
 }
 
 pcell_status tsv_write(struct output *output, const struct export_job *job)
 {
-    return table_write(output, job, &spreadsheet, write_tsv_header, '\t');
+    return write_text(output, job, &spreadsheet, write_tsv_header, '\t');
 }
 
 pcell_status xyz_write(struct output *output, const struct export_job *job)
 {
     static const struct dialect dialect = {.naming = NAMES_AS_PLAIN_CELLS,
                                            .has_long_integers = true};
-    return table_write(output, job, &dialect, write_xyz_header, ' ');
+    return write_text(output, job, &dialect, write_xyz_header, ' ');
 }
 
 pcell_status pts_write(struct output *output, const struct export_job *job)
 {
     static const struct dialect dialect = {.is_intensity_and_color = true};
-    return table_write(output, job, &dialect, write_pts_header, ' ');
+    return write_text(output, job, &dialect, write_pts_header, ' ');
 }

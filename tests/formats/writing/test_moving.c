@@ -84,6 +84,14 @@ START_TEST(float_stays_float_only_where_that_is_harmless)
 }
 END_TEST
 
+START_TEST(text_rounds_floats_only_where_that_is_harmless)
+{
+    assert_has(write_as("a.xyz", float_line(0.1F, 0, 4), PLAINLY)->content, "\n25.1 0 0\n");
+    assert_has(write_as("a.xyz", float_line(500000.03F, 0, 4), PLAINLY)->content,
+               "\n500025.03125 0 0\n");
+}
+END_TEST
+
 START_TEST(the_callers_rounding_mode_does_not_count)
 {
     const pcell_transform shift = shift_along_x(0.1);
@@ -190,6 +198,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, normals_stay_unit_and_square_to_their_surface, 0, COUNT_OF(maps));
     tcase_add_loop_test(tests, float_stays_float_only_where_that_is_harmless, 0,
                         COUNT_OF(precisions));
+    tcase_add_test(tests, text_rounds_floats_only_where_that_is_harmless);
     tcase_add_test(tests, the_callers_rounding_mode_does_not_count);
     tcase_add_loop_test(tests, chosen_rows_keep_their_attributes, 0, 2);
     tcase_add_test(tests, bad_options_are_refused);
