@@ -36,6 +36,14 @@ enum cell_kind cell_kind(struct span cell)
     return CELL_TEXT;
 }
 
+bool cell_labels_summary(struct span cell)
+{
+    if (cell.length > 0 && cell.start[cell.length - 1] == ':')
+        cell.length--;
+    return cell.length > 0 && !is_digit(cell.start[cell.length - 1]) &&
+           span_is_any_of(cell, "total totals subtotal sum mean average");
+}
+
 struct tally line_tally(struct span line, char separator)
 {
     struct tally tally = {0};

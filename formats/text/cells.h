@@ -19,6 +19,9 @@ enum { CELLS_OF_LABELS = 1 << CELL_NUMBER_LIKE | 1 << CELL_TEXT };
 
 enum cell_kind cell_kind(struct span cell);
 
+/* Whether, at the start of a row, it says that the row sums up the others. */
+bool cell_labels_summary(struct span cell);
+
 struct tally {
     size_t width;  /* The cells up to the last that is not empty. */
     size_t filled; /* Those that are not empty. */

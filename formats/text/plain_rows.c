@@ -1,5 +1,6 @@
 #include "formats/text/plain_rows.h"
 
+#include "formats/text/cells.h"
 #include "formats/text/decimal.h"
 #include "formats/text/text_row.h"
 
@@ -38,25 +39,57 @@ ALWAYS_INLINE const char *scan_line_end(const char *text, char separator)
     return text + 1;
 }
 
-static const char *scan_unquoted_cell(const char *text, char separator)
+static const char *scan_quoted_cell(const char *text, struct span *cell)
 {
-    for (; *text != separator && !is_line_end(*text); text++) {
-        if (*text == '"' || *text == '#')
+    const char *end = text + 1;
+    for (; *end != '"'; end++) {
+        if (is_line_end(*end))
             return NULL;
-        if (*text == '\t' && separator == SEPARATOR_BLANKS)
+    }
+    *cell = (struct span){text + 1, (size_t)(end - text) - 1};
+    return end + 1;
+}
+
+static const char *scan_cell(const char *text, char separator, struct span *cell)
+{
+    if (*text == '"')
+        return scan_quoted_cell(text, cell);
+    const char *end = text;
+    for (; *end != separator && !is_line_end(*end); end++) {
+        if (*end == '#')
+            return NULL;
+        if (*end == '\t' && separator == SEPARATOR_BLANKS)
             break;
     }
-    return text;
+    *cell = (struct span){text, (size_t)(end - text)};
+    return end == text && separator == SEPARATOR_BLANKS ? NULL : end;
 }
 
 static const char *scan_other_value(const char *text, char separator, const struct column *column,
                                     char *to)
 {
-    const char *end = scan_unquoted_cell(text, separator);
-    if (!end || column->kind == COLUMN_LIST || (end == text && separator == SEPARATOR_BLANKS))
+    struct span cell;
+    const char *end = scan_cell(text, separator, &cell);
+    if (!end || column->kind == COLUMN_LIST)
         return NULL;
-    const struct span cell = {text, (size_t)(end - text)};
     return column->kind == COLUMN_SKIPPED || text_field_parse(cell, column, to) ? end : NULL;
+}
+
+/* A row that starts with a label may be a comment, or a total. */
+static bool starts_with_plain_label(const char *text, char separator)
+{
+    struct span label;
+    if (!scan_cell(text, separator, &label))
+        return false;
+    if (label.length > 0 && (label.start[0] == '/' || label.start[0] == '#'))
+        return false;
+    return !cell_labels_summary(span_trim(label));
+}
+
+ALWAYS_INLINE const char *scan_quoted_number(const char *text, char decimal_mark, double *value)
+{
+    const char *end = decimal_scan(text + 1, decimal_mark, value);
+    return end && *end == '"' ? end + 1 : NULL;
 }
 
 ALWAYS_INLINE bool is_common_field(const struct column *column)
@@ -89,7 +122,8 @@ ALWAYS_INLINE const char *scan_value(const char *text, struct punctuation punctu
     if (!is_common_field(column))
         return scan_other_value(text, punctuation.separator, column, to);
     double value = 0;
-    const char *end = decimal_scan(text, punctuation.decimal_mark, &value);
+    const char *end = *text == '"' ? scan_quoted_number(text, punctuation.decimal_mark, &value)
+                                   : decimal_scan(text, punctuation.decimal_mark, &value);
     return store_common_value(value, column->stored_type, to) ? end : NULL;
 }
 
@@ -114,8 +148,7 @@ ALWAYS_INLINE const char *scan_row(const char *text, struct punctuation punctuat
     const struct column *last = column + columns.count - 1;
     text = skip_padding(text, separator);
 
-    /* A row that starts with a word may be a comment, or a total. */
-    if (column->kind == COLUMN_SKIPPED && !is_digit(*text))
+    if (column->kind == COLUMN_SKIPPED && !starts_with_plain_label(text, separator))
         return NULL;
     for (; text; column++) {
         text = scan_value(text, punctuation, column, record + column->offset);

@@ -10,10 +10,7 @@ static pcell_status check_not_summary(const struct sheet *sheet, struct span row
 {
     struct span label = {row.start, 0};
     span_next_cell(&row, sheet->separator, &label);
-    if (span_ends_with(label, ":"))
-        label.length--;
-    if (label.length == 0 || is_digit(label.start[0]) ||
-        !span_is_any_of(label, "total totals subtotal sum mean average"))
+    if (!cell_labels_summary(label))
         return PCELL_OK;
     return FAIL_AT_LINE(sheet->input,
                         "'%s' seems to sum up the other rows; delete the line, or start it with #",

@@ -17,28 +17,32 @@ static double value_at(const pcell_cloud *cloud, size_t row, const struct column
     return value;
 }
 
-static bool holds_integers(const pcell_cloud *cloud, const struct column *column, double lowest,
-                           double highest)
+/* Whether `count` columns in a row hold only whole numbers from `lowest` to 255. */
+static bool holds_bytes_from(const pcell_cloud *cloud, const struct column *columns, size_t count,
+                             uint8_t lowest)
 {
-    if (column->kind != COLUMN_FIELD)
-        return false;
-    for (size_t row = 0; row < cloud->count; row++) {
-        const double value = value_at(cloud, row, column);
-        if (value < lowest || value > highest || value != floor(value))
+    for (size_t i = 0; i < count; i++) {
+        if (columns[i].kind != COLUMN_FIELD)
             return false;
+    }
+    for (size_t row = 0; row < cloud->count; row++) {
+        for (size_t i = 0; i < count; i++) {
+            const double value = value_at(cloud, row, &columns[i]);
+            if (!(value >= lowest && value <= UINT8_MAX) || value != (int)value)
+                return false;
+        }
     }
     return true;
 }
 
 static bool holds_bytes(const pcell_cloud *cloud, const struct column *column)
 {
-    return holds_integers(cloud, column, 0, UINT8_MAX);
+    return column->type == PCELL_UINT8 || holds_bytes_from(cloud, column, 1, 0);
 }
 
 static bool holds_colors(const pcell_cloud *cloud, const struct column parts[3])
 {
-    return holds_bytes(cloud, &parts[0]) && holds_bytes(cloud, &parts[1]) &&
-           holds_bytes(cloud, &parts[2]);
+    return holds_bytes_from(cloud, parts, 3, 0);
 }
 
 /* Zero and NaN both stand for a normal that is unknown. */
@@ -91,6 +95,8 @@ static pcell_status give_role(struct column parts[3], enum role role)
         TRY(xyz_rename_column(&parts[axis], span_of(role_name(role, axis))));
         parts[axis].role = role;
         parts[axis].axis = axis;
+        if (role == ROLE_COLOR)
+            parts[axis].type = PCELL_UINT8;
     }
     return PCELL_OK;
 }
@@ -121,8 +127,9 @@ pcell_status xyz_name_columns(const struct input *input, pcell_cloud *cloud)
         return FAIL_IN_FILE(input, "its first column counts the rows, so it may not be x; add a "
                                    "header that names the columns, such as 'id x y z'");
 
-    const bool has_alpha = end == FIRST_EXTRA + 4 && holds_colors(cloud, &columns[FIRST_EXTRA]) &&
-                           holds_integers(cloud, &columns[end - 1], UINT8_MAX, UINT8_MAX);
+    const bool has_alpha = end == FIRST_EXTRA + 4 &&
+                           holds_bytes_from(cloud, &columns[end - 1], 1, UINT8_MAX) &&
+                           holds_colors(cloud, &columns[FIRST_EXTRA]);
     if (has_alpha) {
         end--;
         TRY(xyz_rename_column(&columns[end], span_of("alpha")));

@@ -44,6 +44,7 @@ static const char *const spellings[] = {
     "Y (m) X (m) Z [m]\n-2 1.5 30\n5.25 4 6\n",
     "\"Northing\n(m)\";Easting (m);H\n-2;1,5;30\n5,25;4;6\n",
     "pos_z,X coordinate,position.y,height\n30,1.5,-2,0\n6,4,5.25,0\n",
+    "id,x,y,z\n\"A, 1\",1.5,-2,30\n#A2,0,0,0\n// A3,0,0,0\nA4,4,5.25,6\n# the end of the list\n",
     "N E H\n-2 1.5 30\n5.25 4 6\n",
     "1.5 -2 30\n4 5.25 6 old oak\n",
 };
@@ -138,7 +139,8 @@ static const struct refusal refusals[] = {
     {"P1,1,2,3\nP2,4,5,6\n", "line 1: 'P1' is not a number; if it is a point's name, add a header"},
     {"x y z X\n1 2 3 4\n", "line 1: both 'x' and 'X' may be x"},
     {"E,N,Height,Elevation\n1,2,3,4\n", "line 1: both 'Height' and 'Elevation' may be z"},
-    {"id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "line 3: 'Total' seems to sum up the other rows"},
+    {"id,x,y,z\n1,1,2,3\nTotal,1,2,3\nMean,1,2,3\n",
+     "line 3: 'Total' seems to sum up the other rows"},
     {"4000000000\n1 2 3\n", "truncated"},
     {"1\n1 2 3\n4 5 6\n", "line 3: there are more points"},
     {"\xFF\xFE"
