@@ -1,5 +1,6 @@
 #include "formats/writing/names.h"
 
+#include "formats/text/cells.h"
 #include "support/utf8.h"
 
 #include <string.h>
@@ -31,6 +32,9 @@ void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming)
 {
     const bool is_cell = naming == NAMES_AS_CELLS || naming == NAMES_AS_PLAIN_CELLS;
     size_t length = 0;
+    /* A header with a number in it would pass for a row. */
+    if (is_cell && cell_kind(span_trim(span_of(name))) == CELL_NUMBER)
+        copy[length++] = '_';
     while (*name && length < LONGEST_NAME) {
         if (is_cell && would_start_formula(copy, length, *name))
             copy[length++] = '\'';

@@ -10,7 +10,7 @@ enum { LONGEST_NAME = 128, NAME_BYTES = LONGEST_NAME + 64 /* With room for every
 enum naming {
     NAMES_AS_WORDS,      /* One word of ASCII. */
     NAMES_AS_TEXT,       /* One line of UTF-8. */
-    NAMES_AS_CELLS,      /* That, and nothing that a spreadsheet would take for a formula. */
+    NAMES_AS_CELLS,      /* That, and nothing that would be taken for a number or a formula. */
     NAMES_AS_PLAIN_CELLS /* That, and nothing that would need quotes. */
 };
 
