@@ -25,6 +25,7 @@ PKG_CHECK_MODULES([OPENCL], [OpenCL])
 PKG_CHECK_MODULES([LZF], [liblzf])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.23])
 PKG_CHECK_MODULES([JANSSON], [jansson])
+PCELL_LASZIP
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 # Only the tests use OpenCV, to compare with.
@@ -55,4 +56,5 @@ AC_MSG_NOTICE([pointcell $PACKAGE_VERSION
   CPU back end:      yes ($pcell_instruction_sets)
   OpenCL back end:   yes (drivers are found at run time)
   CUDA back end:     $pcell_cuda_summary
+  LAZ (LASzip):      $pcell_laszip_summary
   Tests (Check):     $have_check])

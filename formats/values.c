@@ -229,11 +229,27 @@ static bool parse_long_integer(struct span text, pcell_type type, union value *v
     return type == PCELL_UINT64 || size <= (uint64_t)INT64_MAX + (negative ? 1 : 0);
 }
 
-static bool type_holds(pcell_type type, double number)
+bool type_holds(pcell_type type, double number)
 {
     if (type_is_float(type))
         return true;
     return number >= types[type].lowest && number < types[type].limit && number == floor(number);
+}
+
+static double nearest_held(pcell_type type, double number)
+{
+    if (type_is_float(type))
+        return number;
+    const double whole = isnan(number) ? 0 : rint(number);
+    if (whole >= types[type].limit)
+        return floor(nextafter(types[type].limit, 0));
+    return whole < types[type].lowest ? types[type].lowest : whole;
+}
+
+void value_store(char *to, pcell_type type, bool big_endian, double number)
+{
+    const union value value = value_of(nearest_held(type, number), type);
+    copy_value(to, &value, pcell_type_bytes(type), big_endian != HOST_IS_BIG_ENDIAN);
 }
 
 static bool is_long_integer(pcell_type type)

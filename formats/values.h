@@ -23,8 +23,14 @@ static inline bool type_is_float(pcell_type type)
     return type == PCELL_FLOAT32 || type == PCELL_FLOAT64;
 }
 
+/* Whether the number is whole and in range, for an integer type. True for the others. */
+bool type_holds(pcell_type type, double number);
+
 /* Reads one value. Only 64-bit integers can be rounded. */
 double value_load(const char *from, pcell_type type, bool big_endian);
+
+/* Writes the nearest value that the type has. As an integer, NaN is 0. */
+void value_store(char *to, pcell_type type, bool big_endian, double number);
 
 /* Copies a column. Between equal types every bit is kept, a NaN's too. An integer type that
  * differs from the source's must be able to hold the values. */
