@@ -185,7 +185,7 @@ static const struct {
     {"=1+1", "b.csv", "z,'=1+1\n"},
     {" @SUM(A1)", "b.tsv", "z\t\" '@SUM(A1)\"\n"},
     {"a;-2", "b.csv", "z,\"a;'-2\"\n"},
-    {"\t+1", "b.tsv", "z\t_+1\n"},
+    {"\t+a", "b.tsv", "z\t_+a\n"},
     {"532", "b.csv", "z,_532\n"},
     {"a b,c", "b.xyz", "# x y z a_b_c\n"},
     {"a', 'O')\\\n", "b.npy", "('a\\', \\'O\\')\\\\_', '<f8'), ]"},
