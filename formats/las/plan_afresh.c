@@ -23,10 +23,24 @@ struct draft {
     size_t surplus_count; /* Of values beyond the most that can be described. */
 };
 
+/* PDAL writes GpsTime for gps_time. */
+static const struct column *find_without_underscores(const struct columns *columns,
+                                                     const char *name)
+{
+    char joined[LAS_TEXT_BYTES] = "";
+    for (char *end = joined; *name; name++) {
+        if (*name != '_')
+            *end++ = *name;
+    }
+    return columns_find_named(columns, joined);
+}
+
 /* The column that has a field's name, unless it is needed as a colour. */
 static const struct column *namesake(const struct draft *draft, const char *name)
 {
     const struct column *column = columns_find_named(draft->columns, name);
+    if (!column)
+        column = find_without_underscores(draft->columns, name);
     const bool is_channel = span_is_among(span_of(name), "red green blue");
     return column && column->role == ROLE_NONE && !is_channel ? column : NULL;
 }
@@ -197,11 +211,12 @@ static bool add_extra(struct draft *draft, const char *name, const char *suffix,
     return true;
 }
 
-static bool is_standard(const struct draft *draft, const struct column *column)
+/* A stretched copy does not count. */
+static bool has_slot(const struct las_plan *plan, const struct column *column)
 {
-    for (size_t i = 0; i < draft->fields.count; i++) {
-        if (span_is(span_of(column->name), draft->fields.items[i].name))
-            return column_for(draft, &draft->fields.items[i]) == column;
+    for (size_t i = 0; i < plan->slot_count; i++) {
+        if (plan->slots[i].column == column && plan->slots[i].packing.scale == 0)
+            return true;
     }
     return false;
 }
@@ -229,7 +244,7 @@ static void add_extra_fields(struct draft *draft)
 
     for (size_t i = 0; i < draft->columns->count; i++) {
         const struct column *column = &draft->columns->items[i];
-        if (!column_is_attribute(column) || is_standard(draft, column))
+        if (!column_is_attribute(column) || has_slot(draft->plan, column))
             continue;
         struct packing packing;
         if (!colors_include(&draft->colors, column))
