@@ -69,6 +69,33 @@ quietly() {
     fi
 }
 
+# apt_offers PACKAGE
+apt_offers() {
+    [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]
+}
+
+# Gets LASzip if it can, and prints the option that makes configure insist on it.
+laszip_option() {
+    local prefix=$checkout/build/laszip
+    local header=$prefix/include/laszip/laszip_api.h
+    if apt_offers liblaszip-dev; then
+        install_packages liblaszip-dev
+        echo --with-laszip
+        return
+    fi
+    if [[ ! -f $header ]] && command -v micromamba >/dev/null; then
+        announce "Installing LASzip into build/laszip"
+        quietly micromamba create --yes --prefix "$prefix" --channel conda-forge laszip || true
+        # This OpenMP comes along unasked, and would be loaded in place of the compiler's.
+        rm -f "$prefix"/lib/libgomp.so*
+    fi
+    if [[ -f $header ]]; then
+        echo "--with-laszip=$prefix"
+    else
+        echo "skipped: installing LASzip, which neither apt nor micromamba offers" >&2
+    fi
+}
+
 # configure_in FOLDER [OPTION...]: with no options, any earlier configuration will do.
 configure_in() {
     local folder=$1 options="${*:2}"
