@@ -1,6 +1,7 @@
 /* Reading NumPy's .npy as an array. */
 #include "formats/formats.h"
 #include "formats/npy/data.h"
+#include "formats/text/names.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -62,17 +63,17 @@ static bool choose_position(const struct npy_dtype *dtype, struct choice *choice
     return true;
 }
 
-static bool names_the_rows(const struct npy_field *first)
+static bool is_dimension(const struct npy_field *field)
 {
-    return first->count == 1 && span_is_among(span_of(first->name), "id index name label");
+    return field->is_number && (field->count > 1 || !name_labels_rows(span_of(field->name)));
 }
 
 /* Beside a sub-array, other numbers are more likely to describe the vector than to extend it. */
 static pcell_status choose_numbers(const struct input *input, const struct npy_dtype *dtype,
                                    struct choice *choice)
 {
-    for (size_t i = names_the_rows(dtype->fields) ? 1 : 0; i < dtype->field_count; i++) {
-        if (dtype->fields[i].is_number)
+    for (size_t i = 0; i < dtype->field_count; i++) {
+        if (is_dimension(&dtype->fields[i]))
             choice->fields[choice->count++] = &dtype->fields[i];
     }
     if (choice->count == 0)

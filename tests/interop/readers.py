@@ -69,5 +69,7 @@ def with_laspy(path: Path) -> Fields:
     las = laspy.read(path)
     names = (*POSITION, *las.point_format.dimension_names)
     fields = {name: np.asarray(las[name]) for name in names}
+    if "NormalX" in fields:
+        fields |= {name: fields[f"Normal{name[1].upper()}"] for name in NORMAL}
     # LAS spreads a colour over 16 bits.
     return fields | {name: fields[name] >> 8 for name in COLOR if name in fields}
