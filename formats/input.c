@@ -218,6 +218,12 @@ pcell_status input_preview(struct input *input, struct input *preview)
     return PCELL_OK;
 }
 
+struct input input_of_text(struct span text)
+{
+    return (struct input){
+        .path = "text", .ended = true, .line_end = find_line_end(text), .waiting = text};
+}
+
 pcell_status input_check_line_length(const struct input *input, size_t length)
 {
     if (length > LONGEST_LINE)

@@ -52,6 +52,9 @@ pcell_status input_line(struct input *input, struct span *line);
  * consuming them. It needs no closing, and lasts until `input` is read. */
 pcell_status input_preview(struct input *input, struct input *preview);
 
+/* A preview of text in memory, which is taken as it is. */
+struct input input_of_text(struct span text);
+
 /* Refuses the line being read if it is longer than LONGEST_LINE. */
 pcell_status input_check_line_length(const struct input *input, size_t length);
 

@@ -50,10 +50,11 @@ static bool resembles_row(const struct sheet *sheet, struct span line, struct ta
     if (holds_only_numbers(line, sheet->separator) || holds_only_numbers(line, SEPARATOR_BLANKS) ||
         holds_only_numbers(line, separator_of_names(line)))
         return true;
-    if (tally.numbers >= 3 || 2 * values >= values_in(fullest))
-        return true;
+
     const bool may_be_prose = sheet->separator == SEPARATOR_BLANKS &&
                               first_cell_kind(line, sheet->separator) == CELL_TEXT;
+    if (tally.numbers >= 3 || 2 * (may_be_prose ? tally.numbers : values) >= values_in(fullest))
+        return true;
     return tally.numbers > 0 && tally.width == fullest.width && !may_be_prose;
 }
 
@@ -75,7 +76,10 @@ static size_t after_named_axes(const struct sheet *sheet, struct tally fullest)
         const bool is_row = resembles_row(sheet, text, fullest);
         if (is_row && (first_cell_kind(text, sheet->separator) == CELL_NUMBER || tally.texts == 0))
             return 0;
-        if (tally.numbers == 0 && names_find_axes(names_in_line(text, sheet->separator)).named == 3)
+
+        /* Some names may be numbers, such as wavelengths; but N, E and H may be a row's codes. */
+        const struct axes axes = names_find_axes(names_in_line(text, sheet->separator));
+        if (axes.named == 3 && (tally.numbers == 0 || axes.of[0].naming != NAMED_BY_INITIAL))
             return i + 1;
     }
     return 0;

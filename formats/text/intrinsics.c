@@ -2,7 +2,7 @@
 #include "formats/text/intrinsics.h"
 
 #include "formats/text/names.h"
-#include "formats/text/sheet.h"
+#include "formats/text/sheet_notation.h"
 #include "formats/text/text_row.h"
 #include "support/sized.h"
 

@@ -26,7 +26,7 @@ struct name_line names_in_line(struct span line, char row_separator)
     /* Above rows that tabs only line up, they do no more for the names. */
     const bool is_lined_up = own == '\t' && row_separator == SEPARATOR_BLANKS &&
                              span_count_cells(line, own) > span_count_cells(line, row_separator);
-    return (struct name_line){line, is_lined_up ? row_separator : own};
+    return is_lined_up ? (struct name_line){line, row_separator} : (struct name_line){line, own};
 }
 
 struct name_line names_after_lead(struct span line, char row_separator)

@@ -30,10 +30,7 @@ struct mesh {
 
 bool obj_recognise(struct span head)
 {
-    /* The preview would decode it into memory of its own. */
-    if (is_utf16(head))
-        return false;
-    struct input preview = {.path = "", .ended = true, .waiting = span_whole_lines(head)};
+    struct input preview = input_of_text(span_whole_lines(head));
     struct span line;
     struct span comment;
     while (input_line(&preview, &line) == PCELL_OK && line.length > 0) {

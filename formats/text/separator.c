@@ -2,18 +2,22 @@
 
 #include "formats/text/cells.h"
 
+static bool occurs_in(const struct line_sample *sample, char letter)
+{
+    for (size_t i = 0; i < sample->count; i++) {
+        if (!sample->lines[i].is_comment && span_contains(sample->lines[i].text, letter))
+            return true;
+    }
+    return false;
+}
+
 static struct tally tally_sample(const struct line_sample *sample, char separator)
 {
     struct tally sum = {0};
     for (size_t i = 0; i < sample->count; i++) {
-        const struct sample_line *line = &sample->lines[i];
-        if (line->is_comment)
+        if (sample->lines[i].is_comment)
             continue;
-        if (separator != SEPARATOR_BLANKS && !span_contains(line->text, separator)) {
-            sum.filled++;
-            continue;
-        }
-        const struct tally tally = line_tally(line->text, separator);
+        const struct tally tally = line_tally(sample->lines[i].text, separator);
         sum.numbers += tally.numbers;
         sum.filled += tally.filled;
     }
@@ -66,14 +70,22 @@ char separator_of_rows(const struct line_sample *sample)
         return sample->declared_separator;
     char best = SEPARATOR_BLANKS;
     struct tally best_tally = tally_sample(sample, best);
-    for (const char *separator = ";|,:"; *separator; separator++) {
+    for (const char *separator = ";|,"; *separator; separator++) {
+        if (!occurs_in(sample, *separator))
+            continue;
         const struct tally tally = tally_sample(sample, *separator);
         if (tally.numbers > 0 && is_better(tally, best_tally)) {
             best = *separator;
             best_tally = tally;
         }
     }
-    return best == SEPARATOR_BLANKS && tabs_end_cells(sample) ? '\t' : best;
+
+    /* Colons come last, since times of day have them too. */
+    if (best_tally.numbers == 0 && tally_sample(sample, ':').numbers > 1)
+        return ':';
+    if (best == SEPARATOR_BLANKS && tabs_end_cells(sample))
+        return '\t';
+    return best;
 }
 
 char separator_of_names(struct span line)

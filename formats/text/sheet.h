@@ -46,9 +46,6 @@ void sheet_survey_columns(const struct sheet *sheet, unsigned *kinds, size_t cou
 /* Consumes the next line that is no comment or empty row. At the end of the file it is empty. */
 pcell_status sheet_next_row(const struct sheet *sheet, struct span *row);
 
-/* Says why a cell of the latest row is no number in the sheet's notation. */
-pcell_status sheet_fail_number(const struct sheet *sheet, struct span row, struct span cell);
-
 /* As FAIL_AT_LINE, for one of the sample's lines. */
 #define FAIL_AT_SAMPLE(sheet, sample_line, ...)                                                    \
     ((sheet)->input->line = (sample_line)->number, FAIL_AT_LINE((sheet)->input, __VA_ARGS__))

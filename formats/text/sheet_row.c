@@ -1,5 +1,6 @@
 #include "formats/text/sheet_row.h"
 
+#include "formats/text/sheet_notation.h"
 #include "formats/text/text_row.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Transform files: four rows of four numbers. */
 #include "formats/output.h"
-#include "formats/text/sheet.h"
+#include "formats/text/sheet_notation.h"
 #include "formats/text/text_row.h"
 
 #include <math.h>

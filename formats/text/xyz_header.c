@@ -94,10 +94,11 @@ static pcell_status declare_named(const struct sheet *sheet, const struct xyz_he
 /* Three words above three columns are as likely a title, and change nothing if they are not. */
 static bool may_be_header(const struct sheet *sheet, const struct sample_line *line)
 {
-    const size_t axes = read_heading(sheet, line).axes.named;
+    const struct xyz_header header = read_heading(sheet, line);
     if (line != headings_find_header(sheet))
-        return axes >= 2;
-    return axes > 0 || sheet->separator != SEPARATOR_BLANKS || sheet->width > 3;
+        return header.axes.named >= 2;
+    return header.axes.named > 0 || header.names.separator != SEPARATOR_BLANKS ||
+           (sheet->separator == SEPARATOR_BLANKS && sheet->width > 3);
 }
 
 static pcell_status check_no_header(const struct sheet *sheet)
