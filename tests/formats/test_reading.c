@@ -77,6 +77,86 @@ START_TEST(every_form_is_read_from_a_file_and_a_pipe)
 }
 END_TEST
 
+static const struct {
+    const char *ply;
+    char pcd;
+    size_t bytes;
+    double value;
+} types[] = {
+    {"char", 'I', 1, -100},         {"uchar", 'U', 1, 200},   {"short", 'I', 2, -30000},
+    {"ushort", 'U', 2, 60000},      {"int", 'I', 4, -2e9},    {"uint", 'U', 4, 4e9},
+    {"int64", 'I', 8, -1e15},       {"uint64", 'U', 8, 1e15}, {"float", 'F', 4, -1.5},
+    {"double", 'F', 8, 1e15 + 0.5},
+};
+
+enum {
+    PLY_AS_TEXT,
+    PCD_AS_TEXT,
+    PLY_AS_BINARY,
+    PLY_AS_BIG_ENDIAN,
+    PCD_AS_BINARY,
+    PCD_AS_LZF,
+    ENCODINGS
+};
+
+static void put_typed_header(struct sample *sample, int encoding, int type)
+{
+    static const char *const words[ENCODINGS] = {"ascii",
+                                                 "ascii",
+                                                 "binary_little_endian",
+                                                 "binary_big_endian",
+                                                 "binary",
+                                                 "binary_compressed"};
+    if (encoding == PCD_AS_TEXT || encoding >= PCD_AS_BINARY) {
+        const size_t size = types[type].bytes;
+        const char letter = types[type].pcd;
+        put_text(sample, "FIELDS z a y x\nSIZE %zu %zu %zu %zu\n", size, size, size, size);
+        put_text(sample, "TYPE %c %c %c %c\n", letter, letter, letter, letter);
+        put_text(sample, "POINTS 1\nDATA %s\n", words[encoding]);
+        return;
+    }
+    put_text(sample, "ply\nformat %s 1.0\nelement vertex 1\n", words[encoding]);
+    for (const char *name = "zayx"; *name; name++)
+        put_text(sample, "property %s %c\n", types[type].ply, *name);
+    put_text(sample, "end_header\n");
+}
+
+static void put_typed_value(struct sample *sample, int encoding, int type, double value)
+{
+    if (encoding <= PCD_AS_TEXT)
+        put_text(sample, "%.17g ", value);
+    else if (types[type].pcd != 'F')
+        put_integer(sample, (uint64_t)(int64_t)value, types[type].bytes);
+    else if (types[type].bytes == sizeof(float))
+        put_float(sample, (float)value);
+    else
+        put_double(sample, value);
+}
+
+START_TEST(every_type_is_read_in_every_encoding)
+{
+    const int encoding = _i % ENCODINGS;
+    const int type = _i / ENCODINGS;
+    struct sample sample = {.big_endian = encoding == PLY_AS_BIG_ENDIAN};
+    put_typed_header(&sample, encoding, type);
+    if (encoding == PCD_AS_LZF) {
+        /* One run of literal bytes. */
+        const size_t bytes = 4 * types[type].bytes;
+        put_integer(&sample, bytes + 1, 4);
+        put_integer(&sample, bytes, 4);
+        put_integer(&sample, bytes - 1, 1);
+    }
+    const double value = types[type].value;
+    for (int i = 0; i < 4; i++)
+        put_typed_value(&sample, encoding, type, value + i);
+
+    pcell_cloud *cloud = read_cloud(save_sample("cloud", &sample));
+    assert_row(pcell_cloud_points(cloud), 0, value + 3, value + 2, value);
+    ck_assert_double_eq(field_value(cloud, 0, "a"), value + 1);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 START_TEST(a_pipe_is_not_taken_at_its_word)
 {
     static const char text[] = "FIELDS x y z\nPOINTS 4000000000000\nDATA binary\n123456789012";
@@ -168,6 +248,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("reading");
     TCase *tests = add_case(suite, "reading");
     tcase_add_loop_test(tests, every_form_is_read_from_a_file_and_a_pipe, 0, 2 * FORMS);
+    tcase_add_loop_test(tests, every_type_is_read_in_every_encoding, 0,
+                        ENCODINGS * COUNT_OF(types));
     tcase_add_test(tests, a_pipe_is_not_taken_at_its_word);
     tcase_add_loop_test(tests, every_truncation_is_refused, 0, FORMS);
     tcase_add_loop_test(tests, damage_gives_a_cloud_or_a_message, 0, FORMS);
