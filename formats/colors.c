@@ -14,6 +14,9 @@ static const double BRIGHTEST_FRACTION = 2;
 /* The range of a Leica scanner's intensity, as PTS files hold it. */
 enum { DARKEST_PTS = -2048, BRIGHTEST_PTS = 2047 };
 
+/* A processor's own prefetcher stops at the end of each page. */
+enum { PREFETCH_BYTES = 4096 };
+
 struct range {
     double lowest;
     double highest;
@@ -129,12 +132,31 @@ static bool lie_side_by_side(const struct color_channels *channels)
 static bool words_hold_bytes(const pcell_cloud *cloud, const struct column *red)
 {
     for (size_t row = 0; row < cloud->count; row++) {
+        const char *from = cloud->records + row * cloud->record_bytes + red->offset;
+        __builtin_prefetch(from + PREFETCH_BYTES);
         uint16_t color[3];
-        memcpy(color, cloud->records + row * cloud->record_bytes + red->offset, sizeof color);
+        memcpy(color, from, sizeof color);
         if ((color[0] | color[1] | color[2]) > UINT8_MAX)
             return false;
     }
     return true;
+}
+
+/* No channel carries into the next, so red and green take one multiplication. */
+static void widen_bytes(char *to, size_t to_stride, const char *from, size_t from_stride,
+                        size_t count)
+{
+    for (size_t row = 0; row < count; row++, to += to_stride, from += from_stride) {
+        __builtin_prefetch(from + PREFETCH_BYTES);
+        uint32_t red_and_green = 0;
+        uint16_t blue = 0;
+        memcpy(&red_and_green, from, sizeof red_and_green);
+        memcpy(&blue, from + sizeof red_and_green, sizeof blue);
+        red_and_green *= UINT16_MAX / UINT8_MAX;
+        blue *= UINT16_MAX / UINT8_MAX;
+        memcpy(to, &red_and_green, sizeof red_and_green);
+        memcpy(to + sizeof red_and_green, &blue, sizeof blue);
+    }
 }
 
 /* A streamed cloud needs no copy: its file still has the colours as they were. */
@@ -148,18 +170,8 @@ static pcell_status view_words_as_bytes(pcell_cloud *cloud, const struct column 
             return PCELL_ERROR_MEMORY;
         cloud->colors = (pcell_colors){cloud->color_copy, 3 * sizeof(uint16_t), PCELL_UINT16, 3};
     }
-    const char *from = cloud->records + red->offset;
-    char *to = (char *)cloud->colors.data;
-    for (size_t row = 0; row < cloud->count; row++) {
-        for (size_t byte = 0; byte < 3 * sizeof(uint16_t); byte += sizeof(uint16_t)) {
-            uint16_t level = 0;
-            memcpy(&level, from + byte, sizeof level);
-            level *= UINT16_MAX / UINT8_MAX;
-            memcpy(to + byte, &level, sizeof level);
-        }
-        from += cloud->record_bytes;
-        to += cloud->colors.stride;
-    }
+    widen_bytes((char *)cloud->colors.data, cloud->colors.stride, cloud->records + red->offset,
+                cloud->record_bytes, cloud->count);
     return PCELL_OK;
 }
 
