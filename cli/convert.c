@@ -4,9 +4,10 @@
 #include "cli/device_use.h"
 #include "cli/option_values.h"
 #include "cli/output_paths.h"
-#include "cli/thinning.h"
 #include "cli/units.h"
 #include "cli/work.h"
+
+#include <pointcell/geometry.h>
 
 #include <stdlib.h>
 
@@ -43,10 +44,14 @@ static enum exit_status read_inputs(struct job *job)
 
 static enum exit_status choose_rows(struct job *job)
 {
+    const pcell_points points = pcell_cloud_points(job->cloud);
+    struct chosen_rows *rows = &job->rows;
+    rows->items = calloc(points.count + 1, sizeof *rows->items); /* NULL would mean all. */
+    if (!rows->items)
+        return fail_out_of_memory();
     work_begin_computing(&job->work, true);
-    if (job->arguments.voxel > 0)
-        RETURN_IF_FAILED(
-            thin_out(pcell_cloud_points(job->cloud), job->arguments.voxel, &job->rows));
+    RETURN_IF_FAILED(checked(pcell_downsample_rows(job->work.lease, points, job->arguments.voxel,
+                                                   rows->items, &rows->count)));
     work_end_computing(&job->work);
     return STATUS_SUCCESS;
 }
@@ -82,7 +87,8 @@ static enum exit_status run_job(struct job *job)
     RETURN_IF_FAILED(check_outputs(arguments));
     RETURN_IF_FAILED(work_begin(&job->work, arguments));
     RETURN_IF_FAILED(read_inputs(job));
-    RETURN_IF_FAILED(choose_rows(job));
+    if (arguments->voxel > 0)
+        RETURN_IF_FAILED(choose_rows(job));
     const pcell_transform *transform = arguments->apply_path ? &job->transform : NULL;
     RETURN_IF_FAILED(write_cloud(arguments, job->cloud, transform, job->rows, &job->report));
     RETURN_IF_FAILED(work_finish(&job->work));

@@ -1,6 +1,7 @@
 /* The public operations on one point set. */
 #include "host/downsample.h"
 #include "host/index.h"
+#include "host/thinning.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/view.h"
@@ -60,11 +61,10 @@ static pcell_status downsample_into(pcell_lease *lease, const struct cloud *clou
     return status;
 }
 
-pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double voxel,
-                              double *centroids, size_t *count)
+/* Writes either centroids or rows. */
+static pcell_status reduce_cells(pcell_lease *lease, pcell_points points, double voxel,
+                                 double *centroids, size_t *rows, size_t *count)
 {
-    if (!count || (!centroids && points.count > 0))
-        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the centroids or their count is NULL");
     *count = 0;
     if (!isfinite(voxel) || voxel <= 0)
         return FAIL(PCELL_ERROR_ARGUMENT, "the voxel size must be positive and finite");
@@ -75,10 +75,27 @@ pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double vo
     struct cloud cloud;
     pcell_status status = cloud_survey(lease, points, "points", &cloud);
     if (status == PCELL_OK && cloud.count > 0)
-        status = downsample_into(lease, &cloud, voxel, centroids, count);
+        status = centroids ? downsample_into(lease, &cloud, voxel, centroids, count)
+                           : thin_out(&cloud, voxel, rows, count);
     cloud_free(&cloud);
     float_mode_leave(mode);
     return status;
+}
+
+pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double voxel,
+                              double *centroids, size_t *count)
+{
+    if (!count || (!centroids && points.count > 0))
+        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the centroids or their count is NULL");
+    return reduce_cells(lease, points, voxel, centroids, NULL, count);
+}
+
+pcell_status pcell_downsample_rows(pcell_lease *lease, pcell_points points, double voxel,
+                                   size_t *rows, size_t *count)
+{
+    if (!count || (!rows && points.count > 0))
+        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the rows or their count is NULL");
+    return reduce_cells(lease, points, voxel, NULL, rows, count);
 }
 
 static void restore_order(const struct tree_buffers *tree, float (*normals)[3])

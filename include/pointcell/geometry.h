@@ -17,6 +17,11 @@ PCELL_API pcell_status pcell_transform_points(pcell_lease *lease, pcell_points p
 PCELL_API pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double voxel,
                                         double *centroids, size_t *count);
 
+/* Chooses for each of those cells the row that is nearest to its centroid, the first of any that
+ * tie, so that a point keeps its attributes. `rows` needs room for `points.count`, and ascends. */
+PCELL_API pcell_status pcell_downsample_rows(pcell_lease *lease, pcell_points points, double voxel,
+                                             size_t *rows, size_t *count);
+
 /* Writes a unit normal, of either sign, for each of the `points.count` rows. It is fitted to the
  * point's `neighbors` nearest points (3 to 256, itself included) and to any that tie with the
  * last. It is (0, 0, 0) for a skipped point, and where the neighbours span no plane. */

@@ -8,7 +8,7 @@
 
 enum { MOST_WORDS = 32 };
 
-static int spawn_and_wait(const char *const *words, const char *output_path, const char *error_path)
+pid_t start_program(const char *const *words, const char *output_path, const char *error_path)
 {
     const char *command[MOST_WORDS] = {getenv("POINTCELL_PROGRAM")};
     ck_assert_msg(command[0], "POINTCELL_PROGRAM must name the program");
@@ -16,7 +16,7 @@ static int spawn_and_wait(const char *const *words, const char *output_path, con
         ck_assert_uint_lt(i + 2, MOST_WORDS);
         command[i + 1] = words[i];
     }
-    const int flags = O_WRONLY | O_CREAT | O_TRUNC;
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output_path, flags, 0600);
@@ -26,7 +26,11 @@ static int spawn_and_wait(const char *const *words, const char *output_path, con
         posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
     posix_spawn_file_actions_destroy(&actions);
     ck_assert_int_eq(error, 0);
+    return child;
+}
 
+int wait_for_program(pid_t child)
+{
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     ck_assert_msg(WIFEXITED(status), "the program died of signal %d", WTERMSIG(status));
@@ -42,7 +46,8 @@ const struct run *run_program(const char *output_path, const char *const *words)
 
     const char *own_output_path = save_text("standard-output", "");
     const char *error_path = scratch_path("standard-error");
-    run.status = spawn_and_wait(words, output_path ? output_path : own_output_path, error_path);
+    run.status = wait_for_program(
+        start_program(words, output_path ? output_path : own_output_path, error_path));
     run.output = load_file(own_output_path, NULL);
     run.errors = load_file(error_path, NULL);
     run.json = json_loads(run.output, JSON_REJECT_DUPLICATES, NULL);

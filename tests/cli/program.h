@@ -18,6 +18,10 @@ struct run {
 const struct run *run_program(const char *output_path, const char *const *words);
 #define RUN(...) run_program(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
+/* The same in two steps, for a test that acts in between. The second gives the exit status. */
+pid_t start_program(const char *const *words, const char *output_path, const char *error_path);
+int wait_for_program(pid_t child);
+
 /* Numbers in place: `VALUES(1, 2.5)`. */
 #define VALUES(...) ((const double[]){__VA_ARGS__})
 
