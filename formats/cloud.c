@@ -36,7 +36,8 @@ static void place_attributes(pcell_cloud *cloud, bool viewed)
     const struct color_channels channels = colors_find(&cloud->columns);
     for (size_t i = 0; i < cloud->columns.count; i++) {
         struct column *column = &cloud->columns.items[i];
-        if (column_is_attribute(column) && colors_include(&channels, column) == viewed)
+        const bool is_unplaced = column_is_attribute(column) || column->kind == COLUMN_TEXT;
+        if (is_unplaced && colors_include(&channels, column) == viewed)
             place(cloud, column, column->type);
     }
 }
@@ -196,7 +197,7 @@ size_t pcell_cloud_field_count(const pcell_cloud *cloud)
 {
     size_t count = 0;
     for (size_t i = 0; i < cloud->columns.count; i++)
-        count += cloud->columns.items[i].kind == COLUMN_FIELD;
+        count += column_is_kept(&cloud->columns.items[i]);
     return count;
 }
 
@@ -205,7 +206,7 @@ const char *pcell_cloud_field_name(const pcell_cloud *cloud, size_t field)
     size_t passed = 0;
     for (size_t i = 0; i < cloud->columns.count; i++) {
         const struct column *column = &cloud->columns.items[i];
-        if (column->kind != COLUMN_FIELD)
+        if (!column_is_kept(column))
             continue;
         if (passed == field)
             return column->name;

@@ -1,5 +1,6 @@
 #include "formats/columns.h"
 
+#include "formats/text_pool.h"
 #include "formats/values.h"
 #include "support/memory.h"
 
@@ -59,10 +60,23 @@ pcell_status columns_declare(struct columns *columns, const struct input *input,
     return columns_add(columns, name, type);
 }
 
+pcell_status column_hold_text(struct column *column)
+{
+    column->texts = text_pool_create();
+    if (!column->texts)
+        return PCELL_ERROR_MEMORY;
+    column->kind = COLUMN_TEXT;
+    column->type = column->stored_type = TEXT_PLACE_TYPE;
+    column->count = 1;
+    return PCELL_OK;
+}
+
 void columns_clear(struct columns *columns)
 {
-    for (size_t i = 0; i < columns->count; i++)
+    for (size_t i = 0; i < columns->count; i++) {
         memory_free(columns->items[i].name);
+        text_pool_free(columns->items[i].texts);
+    }
     memory_free(columns->items);
     *columns = (struct columns){0};
 }

@@ -9,8 +9,9 @@
 enum { MOST_VALUES_PER_ROW = 4096 };
 
 enum column_kind {
-    COLUMN_FIELD,   /* Kept in the cloud. */
-    COLUMN_SKIPPED, /* Padding, or text. */
+    COLUMN_FIELD,   /* Numbers that are kept in the cloud. */
+    COLUMN_TEXT,    /* Kept too, in a pool of its own. */
+    COLUMN_SKIPPED, /* Padding, or a table's labels. */
     COLUMN_LIST     /* A length and then that many values, all skipped. */
 };
 
@@ -39,9 +40,15 @@ struct column {
 
     pcell_type stored_type; /* A field's type and place in the cloud's records. */
     size_t offset;
+    struct text_pool *texts; /* Of a column of text, else NULL. */
 };
 
-/* Whether it is a field other than the position and the normal. */
+static inline bool column_is_kept(const struct column *column)
+{
+    return column->kind == COLUMN_FIELD || column->kind == COLUMN_TEXT;
+}
+
+/* Whether it is a field of numbers other than the position and the normal. */
 static inline bool column_is_attribute(const struct column *column)
 {
     return column->kind == COLUMN_FIELD && column->role != ROLE_POSITION &&
@@ -70,6 +77,9 @@ pcell_status columns_add_triple(struct columns *columns, enum role role, pcell_t
 /* As columns_add(), for a column that the line last read asks for: their number is limited. */
 pcell_status columns_declare(struct columns *columns, const struct input *input, struct span name,
                              pcell_type type);
+
+/* Makes it a column of text, with no values yet. */
+pcell_status column_hold_text(struct column *column);
 
 static inline struct column *columns_last(const struct columns *columns)
 {

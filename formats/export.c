@@ -189,3 +189,8 @@ void export_note_left_out(const struct export_job *job, const char *format, ...)
     listing_add(job->report->left_out, sizeof job->report->left_out, format, arguments);
     va_end(arguments);
 }
+
+void export_note_text_left_out(const struct export_job *job, const struct column *column)
+{
+    export_note_left_out(job, "the text in '%s'", span_excerpt(span_of(column->name)).text);
+}

@@ -41,4 +41,6 @@ pcell_status export_visit(const struct export_job *job, export_visitor *visit, v
 void export_note_left_out(const struct export_job *job, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+void export_note_text_left_out(const struct export_job *job, const struct column *column);
+
 #endif

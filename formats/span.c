@@ -126,6 +126,17 @@ size_t span_quoted_length(struct span text)
     return 0;
 }
 
+size_t undouble_quotes(char *text)
+{
+    size_t length = 0;
+    for (const char *from = text; *from; from++) {
+        from += from[0] == '"' && from[1] == '"';
+        text[length++] = *from;
+    }
+    text[length] = '\0';
+    return length;
+}
+
 static bool separates(char letter, char separator)
 {
     return separator == SEPARATOR_BLANKS ? is_blank(letter) : letter == separator;

@@ -54,6 +54,9 @@ size_t span_count_letter(struct span text, char letter);
 /* The length of the quoted part that `text` starts with, or 0. Inside it, "" is a quote. */
 size_t span_quoted_length(struct span text);
 
+/* Turns each "" into a quote, and returns the new length. */
+size_t undouble_quotes(char *text);
+
 /* Takes the next cell off `rest`, without the blanks or quotes around it. False at the end. */
 bool span_next_cell(struct span *rest, char separator, struct span *cell);
 

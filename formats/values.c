@@ -219,14 +219,16 @@ void values_copy(char *to, struct value_layout to_layout, const char *from,
 }
 
 /* A time in nanoseconds has more digits than a double keeps. */
-static bool parse_long_integer(struct span text, pcell_type type, union value *value)
+bool value_parse_long_integer(struct span text, pcell_type type, char *to)
 {
     const bool negative = type == PCELL_INT64 && span_starts_with(text, "-");
+    const bool has_sign = negative || span_starts_with(text, "+");
     uint64_t size = 0;
-    if (!number_parse_count(span_after(text, negative ? 1 : 0), &size))
+    if (!number_parse_count(span_after(text, has_sign), &size))
         return false;
-    value->uint64 = negative ? -size : size;
-    return type == PCELL_UINT64 || size <= (uint64_t)INT64_MAX + (negative ? 1 : 0);
+    const uint64_t bits = negative ? -size : size;
+    memcpy(to, &bits, sizeof bits);
+    return type == PCELL_UINT64 || size <= (uint64_t)INT64_MAX + negative;
 }
 
 bool type_holds(pcell_type type, double number)
@@ -302,13 +304,12 @@ struct value_text value_text(const char *from, pcell_type type)
 
 bool value_parse(struct span text, pcell_type type, char *to)
 {
-    union value value;
-    if (!is_long_integer(type) || !parse_long_integer(text, type, &value)) {
-        double number = 0;
-        if (!number_parse(text, &number) || !type_holds(type, number))
-            return false;
-        value = value_of(number, type);
-    }
+    if (is_long_integer(type) && value_parse_long_integer(text, type, to))
+        return true;
+    double number = 0;
+    if (!number_parse(text, &number) || !type_holds(type, number))
+        return false;
+    const union value value = value_of(number, type);
     memcpy(to, &value, pcell_type_bytes(type));
     return true;
 }

@@ -51,6 +51,9 @@ bool value_convert(char *to, pcell_type to_type, const char *from, pcell_type fr
 /* Stores a number from text in the host's byte order. False if it is none, or does not fit. */
 bool value_parse(struct span text, pcell_type type, char *to);
 
+/* The same for a 64-bit integer that is written as digits alone, perhaps after a sign. */
+bool value_parse_long_integer(struct span text, pcell_type type, char *to);
+
 /* All the digits of a value: `value_text(from, type).text`. A float's follow the locale. */
 struct value_text {
     char text[32];

@@ -244,6 +244,8 @@ static void add_extra_fields(struct draft *draft)
 
     for (size_t i = 0; i < draft->columns->count; i++) {
         const struct column *column = &draft->columns->items[i];
+        if (column->kind == COLUMN_TEXT)
+            export_note_text_left_out(draft->survey.job, column);
         if (!column_is_attribute(column) || has_slot(draft->plan, column))
             continue;
         struct packing packing;

@@ -1,8 +1,10 @@
 /* Reading NumPy's .npy as a cloud. */
 #include "formats/formats.h"
 #include "formats/npy/data.h"
+#include "formats/npy/strings.h"
 #include "formats/rows.h"
 #include "formats/text/xyz_columns.h"
+#include "formats/text_pool.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -19,6 +21,8 @@ static pcell_status add_field(pcell_cloud *cloud, const struct npy_field *field)
     TRY(columns_add(&cloud->columns, name, npy_field_type(field)));
     struct column *column = columns_last(&cloud->columns);
     column->count = field->count;
+    if (field->text != NPY_NO_TEXT)
+        return column_hold_text(column);
     if (!field->is_number) {
         column->kind = COLUMN_SKIPPED;
         if (name.length > 0)
@@ -56,6 +60,21 @@ static pcell_status add_unnamed_columns(struct columns *columns, size_t count, p
     return PCELL_OK;
 }
 
+static pcell_status decode_text(struct npy_series series, size_t rows, struct text_pool *texts,
+                                char *to, size_t to_stride)
+{
+    const struct npy_field *field = series.field;
+    for (size_t row = 0; row < rows; row++) {
+        char letters[MOST_VALUES_PER_ROW];
+        const struct span stored = {series.first + row * series.stride, field->count};
+        const struct span text = field->text == NPY_UNICODE_STRING
+                                     ? npy_string_load(letters, stored, field->big_endian)
+                                     : npy_string_trim(stored);
+        TRY(text_pool_add(texts, text, to + row * to_stride));
+    }
+    return PCELL_OK;
+}
+
 /* Adds records for the first `rows` of `data`, and fills the columns from `first_column` on. */
 static pcell_status decode(const struct npy_header *header, const char *data, size_t rows,
                            size_t first_column, pcell_cloud *cloud)
@@ -67,13 +86,16 @@ static pcell_status decode(const struct npy_header *header, const char *data, si
     memset(records, 0, rows * cloud->record_bytes);
     for (size_t i = first_column; i < cloud->columns.count; i++) {
         const struct column *column = &cloud->columns.items[i];
-        for (size_t index = 0; index < column->count && column->kind == COLUMN_FIELD; index++) {
+        for (size_t index = 0; index < column->count && column_is_kept(column); index++) {
             const struct npy_series series =
                 header->dtype.is_structured
                     ? npy_series_of_field(header, data, &header->dtype.fields[i], index)
                     : npy_series_of_column(header, data, i);
             char *to = records + column->offset + index * pcell_type_bytes(column->stored_type);
-            npy_series_copy(to, cloud_layout(cloud, column), series, rows);
+            if (column->kind == COLUMN_TEXT)
+                TRY(decode_text(series, rows, column->texts, to, cloud->record_bytes));
+            else
+                npy_series_copy(to, cloud_layout(cloud, column), series, rows);
         }
     }
     return PCELL_OK;
@@ -126,7 +148,7 @@ static bool has_ordinary_rows(const struct npy_header *header, enum encoding *en
     bool has_order[2] = {false, false};
     for (size_t i = 0; i < header->dtype.field_count; i++) {
         const struct npy_field *field = &header->dtype.fields[i];
-        if (field->is_float16)
+        if (field->is_float16 || field->text != NPY_NO_TEXT)
             return false;
         if (pcell_type_bytes(field->type) > 1)
             has_order[field->big_endian] = true;

@@ -2,6 +2,7 @@
 
 #include "formats/columns.h"
 #include "formats/npy/literal.h"
+#include "formats/npy/strings.h"
 #include "formats/text/number.h"
 #include "formats/values.h"
 #include "support/memory.h"
@@ -9,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 8, BYTES_PER_UNICODE_LETTER = 4 };
+enum { DEEPEST_NESTING = 8 };
 
 static const char *const type_codes[] = {
     [PCELL_FLOAT32] = "f4", [PCELL_FLOAT64] = "f8", [PCELL_INT8] = "i1",  [PCELL_UINT8] = "u1",
@@ -92,8 +93,12 @@ static bool parse_other_code(struct span code, struct npy_field *field)
         return false;
     field->type = PCELL_UINT8;
     field->count = size <= MOST_VALUES_PER_ROW ? (size_t)size : MOST_VALUES_PER_ROW + 1;
-    if (code.start[0] == 'U')
+    if (code.start[0] == 'S')
+        field->text = NPY_BYTE_STRING;
+    if (code.start[0] == 'U') {
+        field->text = NPY_UNICODE_STRING;
         field->count *= BYTES_PER_UNICODE_LETTER;
+    }
     return true;
 }
 
@@ -264,6 +269,8 @@ static pcell_status take_field(const struct parser *parser, const char *group, u
     TRY(take_code(parser, &field));
     TRY(take_repeats(parser, &repeats));
     field.count *= repeats;
+    if (repeats > 1)
+        field.text = NPY_NO_TEXT; /* A cloud holds one text to a field. */
     return add_field_or_triple(parser, field);
 }
 

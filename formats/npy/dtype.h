@@ -8,10 +8,13 @@
 
 enum { NPY_NAME_BYTES = 256 };
 
+enum npy_text { NPY_NO_TEXT, NPY_BYTE_STRING, NPY_UNICODE_STRING };
+
 struct npy_field {
     char name[NPY_NAME_BYTES]; /* In UTF-8. Padding has none. */
     bool is_number;            /* What is not is described as bytes. */
     pcell_type type;           /* For float16, PCELL_UINT16. */
+    enum npy_text text;
     bool is_float16;
     bool big_endian;
     size_t count;

@@ -79,6 +79,8 @@ static char *print_entry(char *text, const struct field *field)
             *text++ = '\\';
         *text++ = *letter;
     }
+    if (field->texts)
+        return text + snprintf(text, (size_t)(limit - text), "', '<U%zu'), ", field->count);
     text += snprintf(text, (size_t)(limit - text), "', '%c%s'", byte_order_mark(field->type, false),
                      npy_type_code(field->type));
     if (field->count > 1)
@@ -107,6 +109,7 @@ pcell_status npy_cloud_write(struct output *output, const struct export_job *job
 {
     static const struct dialect dialect = {
         .naming = NAMES_AS_TEXT,
+        .text_form = TEXT_AS_NUMPY_STRINGS,
         .has_long_integers = true,
         .has_arrays = true,
     };

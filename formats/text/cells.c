@@ -36,6 +36,17 @@ enum cell_kind cell_kind(struct span cell)
     return CELL_TEXT;
 }
 
+bool cell_is_integer(struct span cell)
+{
+    if (span_starts_with(cell, "-") || span_starts_with(cell, "+"))
+        cell = span_after(cell, 1);
+    for (size_t i = 0; i < cell.length; i++) {
+        if (!is_digit(cell.start[i]))
+            return false;
+    }
+    return cell.length > 0;
+}
+
 bool cell_labels_summary(struct span cell)
 {
     if (cell.length > 0 && cell.start[cell.length - 1] == ':')
@@ -86,6 +97,23 @@ static bool starts_with_html_color(struct span text)
     return length == strlen("#rrggbb");
 }
 
+/* Whether the text ends inside a cell such as "Lot 5", where a # is part of the label. */
+static bool ends_in_label(struct span text)
+{
+    size_t start = text.length;
+    while (start > 0 && !span_contains(span_of(",;|\t"), text.start[start - 1]))
+        start--;
+    const struct span cell = span_trim(span_after(text, start));
+    return start > 0 && cell.length > 0 && !starts_like_a_number(cell);
+}
+
+static bool starts_with_remark(struct span text)
+{
+    struct span remark;
+    return !is_blank(text.start[0]) && line_is_comment(text, &remark) &&
+           !starts_with_html_color(text);
+}
+
 struct span line_without_remark(struct span line)
 {
     bool is_quoted = false;
@@ -93,11 +121,9 @@ struct span line_without_remark(struct span line)
     if (!span_contains(line, '#') && !span_contains(line, '/'))
         return line;
     for (size_t i = 0; i < line.length; i++) {
-        const struct span rest = span_after(line, i);
-        const bool may_start = !is_quoted && is_digit(previous) && !is_blank(line.start[i]);
-        struct span remark;
-        if (may_start && line_is_comment(rest, &remark) && !starts_with_html_color(rest))
-            return (struct span){line.start, i};
+        const struct span before = {line.start, i};
+        if (!is_quoted && is_digit(previous) && starts_with_remark(span_after(line, i)))
+            return ends_in_label(before) ? line : before;
         is_quoted ^= line.start[i] == '"';
         if (!is_blank(line.start[i]))
             previous = line.start[i];

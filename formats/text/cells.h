@@ -19,6 +19,12 @@ enum { CELLS_OF_LABELS = 1 << CELL_NUMBER_LIKE | 1 << CELL_TEXT };
 
 enum cell_kind cell_kind(struct span cell);
 
+/* From this size on, a double no longer holds every whole number. */
+#define FIRST_LONG_INTEGER 0x1p53
+
+/* Whether it is digits alone, perhaps after a sign. */
+bool cell_is_integer(struct span cell);
+
 /* Whether, at the start of a row, it says that the row sums up the others. */
 bool cell_labels_summary(struct span cell);
 

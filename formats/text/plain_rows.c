@@ -3,7 +3,9 @@
 #include "formats/text/cells.h"
 #include "formats/text/decimal.h"
 #include "formats/text/text_row.h"
+#include "formats/text_pool.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 /* Every scan here stops at a line end, and the text ends in one, so none checks a length. Each
@@ -56,7 +58,7 @@ static const char *scan_cell(const char *text, char separator, struct span *cell
         return scan_quoted_cell(text, cell);
     const char *end = text;
     for (; *end != separator && !is_line_end(*end); end++) {
-        if (*end == '#')
+        if (*end == '#' || (*end == '/' && end[1] == '/'))
             return NULL;
         if (*end == '\t' && separator == SEPARATOR_BLANKS)
             break;
@@ -72,6 +74,8 @@ static const char *scan_other_value(const char *text, char separator, const stru
     const char *end = scan_cell(text, separator, &cell);
     if (!end || column->kind == COLUMN_LIST)
         return NULL;
+    if (column->kind == COLUMN_TEXT)
+        return text_pool_add_cell(column->texts, span_trim(cell), to) == PCELL_OK ? end : NULL;
     return column->kind == COLUMN_SKIPPED || text_field_parse(cell, column, to) ? end : NULL;
 }
 
@@ -102,7 +106,7 @@ ALWAYS_INLINE bool store_common_value(double value, pcell_type type, char *to)
 {
     if (type == PCELL_FLOAT64) {
         memcpy(to, &value, sizeof value);
-        return true;
+        return !(fabs(value) >= FIRST_LONG_INTEGER);
     }
     if (type == PCELL_FLOAT32) {
         const float narrow = (float)value;
@@ -148,7 +152,7 @@ ALWAYS_INLINE const char *scan_row(const char *text, struct punctuation punctuat
     const struct column *last = column + columns.count - 1;
     text = skip_padding(text, separator);
 
-    if (column->kind == COLUMN_SKIPPED && !starts_with_plain_label(text, separator))
+    if (column->kind != COLUMN_FIELD && !starts_with_plain_label(text, separator))
         return NULL;
     for (; text; column++) {
         text = scan_value(text, punctuation, column, record + column->offset);

@@ -2,6 +2,7 @@
 
 #include "formats/text/sheet_notation.h"
 #include "formats/text/text_row.h"
+#include "formats/text_pool.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,17 +31,42 @@ static bool has_right_width(const struct sheet *sheet, struct span row,
         cells++;
     if (cells == columns->count)
         return line_is_empty_row(rest) ||
-               (separator == SEPARATOR_BLANKS && columns_last(columns)->kind == COLUMN_SKIPPED);
+               (separator == SEPARATOR_BLANKS && columns_last(columns)->kind != COLUMN_FIELD);
 
     if (separator != SEPARATOR_BLANKS && row.start[row.length - 1] == separator)
         cells++;
-    while (cells < columns->count && columns->items[cells].kind == COLUMN_SKIPPED)
+    while (cells < columns->count && columns->items[cells].kind != COLUMN_FIELD)
         cells++;
     return cells == columns->count;
 }
 
+static bool is_gap(struct span cell)
+{
+    const enum cell_kind kind = cell_kind(cell);
+    return kind == CELL_EMPTY || kind == CELL_MISSING;
+}
+
+static pcell_status take_cell(const struct sheet *sheet, struct span row, struct span cell,
+                              struct column *column, const struct cell_reviewer *reviewer, char *to)
+{
+    if (column->kind == COLUMN_TEXT)
+        return text_pool_add_cell(column->texts, cell, to);
+    double value = 0;
+    const bool is_number = notation_parse(sheet->notation, cell, &value);
+    const bool is_long = is_number && fabs(value) >= FIRST_LONG_INTEGER && cell_is_integer(cell);
+    if (reviewer && (!is_number || is_long))
+        TRY(reviewer->review(reviewer->context, column, cell));
+    if (column->kind == COLUMN_TEXT)
+        return text_pool_add_cell(column->texts, cell, to);
+
+    if (!is_number && !(reviewer && column->role != ROLE_POSITION && is_gap(cell)))
+        return sheet_fail_number(sheet, row, cell);
+    memcpy(to, &(double){is_number ? value : NAN}, sizeof value);
+    return PCELL_OK;
+}
+
 pcell_status sheet_row_parse(const struct sheet *sheet, struct span row,
-                             const struct columns *columns, const struct gap_filler *gaps,
+                             const struct columns *columns, const struct cell_reviewer *reviewer,
                              char *record)
 {
     TRY(check_not_summary(sheet, row));
@@ -50,17 +76,13 @@ pcell_status sheet_row_parse(const struct sheet *sheet, struct span row,
     struct span rest = row;
     for (size_t i = 0; i < columns->count; i++) {
         struct column *column = &columns->items[i];
+        const struct span all_words = span_trim(rest);
         struct span cell = {row.start, 0};
         span_next_cell(&rest, sheet->separator, &cell);
-        if (column->kind == COLUMN_SKIPPED)
-            continue;
-        double value = 0;
-        if (!notation_parse(sheet->notation, cell, &value)) {
-            if (!gaps || !gaps->accepts(gaps->context, column, cell))
-                return sheet_fail_number(sheet, row, cell);
-            value = NAN;
-        }
-        memcpy(record + column->offset, &value, sizeof value);
+        if (column == columns_last(columns) && !line_is_empty_row(rest))
+            cell = all_words;
+        if (column->kind != COLUMN_SKIPPED)
+            TRY(take_cell(sheet, row, cell, column, reviewer, record + column->offset));
     }
     return PCELL_OK;
 }

@@ -138,7 +138,8 @@ pcell_status xyz_name_columns(const struct input *input, pcell_cloud *cloud)
     TRY(find_triple(cloud, end, holds_colors, ROLE_COLOR));
 
     const bool stands_alone = end == FIRST_EXTRA + 1 || columns[FIRST_EXTRA + 1].role != ROLE_NONE;
-    if (stands_alone && columns[FIRST_EXTRA].role == ROLE_NONE)
+    if (stands_alone && columns[FIRST_EXTRA].role == ROLE_NONE &&
+        columns[FIRST_EXTRA].kind == COLUMN_FIELD)
         return xyz_rename_column(&columns[FIRST_EXTRA], span_of("intensity"));
     return PCELL_OK;
 }

@@ -4,8 +4,6 @@
 #include "formats/text/text_row.h"
 #include "formats/text/xyz_columns.h"
 
-#include <string.h>
-
 static struct xyz_header read_heading(const struct sheet *sheet, const struct sample_line *line)
 {
     const struct name_line names = line->is_comment ? names_after_lead(line->text, sheet->separator)
@@ -55,13 +53,6 @@ static pcell_status name_axes(const struct sheet *sheet, const struct xyz_header
             TRY(xyz_rename_column(&columns->items[found->column], span_of(letter)));
     }
     return PCELL_OK;
-}
-
-/* Between quotes, a quote is written twice. */
-static void undouble_quotes(char *name)
-{
-    for (char *pair = strstr(name, "\"\""); pair; pair = strstr(pair + 1, "\"\""))
-        memmove(pair, pair + 1, strlen(pair));
 }
 
 /* A unit hides a name that means something to us, but is worth keeping in any other. */

@@ -2,6 +2,7 @@
 #include "formats/formats.h"
 #include "formats/text/plain_rows.h"
 #include "formats/text/sheet_row.h"
+#include "formats/text/text_columns.h"
 #include "formats/text/xyz_columns.h"
 #include "formats/text/xyz_header.h"
 #include "support/memory.h"
@@ -11,16 +12,10 @@
 struct reader {
     struct sheet sheet;
     pcell_cloud *cloud;
+    bool has_header;
     bool is_counted;
     uint64_t rows_due; /* What is left of the latest count line's claim. */
 };
-
-/* Labels and dates are no reason to refuse a file, but a cloud holds only numbers. */
-static void leave_out_text(pcell_cloud *cloud, struct column *column)
-{
-    column->kind = COLUMN_SKIPPED;
-    cloud_note_left_out(cloud, "the text in '%s'", span_excerpt(span_of(column->name)).text);
-}
 
 static pcell_status find_text_columns(struct reader *reader)
 {
@@ -29,23 +24,25 @@ static pcell_status find_text_columns(struct reader *reader)
     if (!kinds)
         return PCELL_ERROR_MEMORY;
     sheet_survey_columns(&reader->sheet, kinds, columns->count);
-    for (size_t i = 0; i < columns->count; i++) {
+    pcell_status status = PCELL_OK;
+    for (size_t i = 0; i < columns->count && status == PCELL_OK; i++) {
         if (columns->items[i].role == ROLE_NONE && (kinds[i] & CELLS_OF_LABELS))
-            leave_out_text(reader->cloud, &columns->items[i]);
+            status = column_hold_text(&columns->items[i]);
     }
     memory_free(kinds);
-    return PCELL_OK;
+    return status;
 }
 
-/* A point may lack any value but its position, and a column of notes may begin anywhere. */
-static bool accepts_gap(void *cloud, struct column *field, struct span cell)
+/* Notes may begin anywhere, and point 1000 may be followed by 1000A. But without a header to vouch
+ * for the column, that is more likely a damaged number. */
+static pcell_status review_cell(void *context, struct column *field, struct span cell)
 {
+    const struct reader *reader = context;
     const enum cell_kind kind = cell_kind(cell);
-    if (kind == CELL_TEXT && field->role == ROLE_NONE) {
-        leave_out_text(cloud, field);
-        return true;
-    }
-    return field->role != ROLE_POSITION && (kind == CELL_EMPTY || kind == CELL_MISSING);
+    const bool is_label = kind == CELL_TEXT || (kind == CELL_NUMBER_LIKE && reader->has_header);
+    if (field->role != ROLE_NONE || !(is_label || cell_is_integer(cell)))
+        return PCELL_OK;
+    return text_column_start(reader->cloud, field, reader->cloud->count - 1);
 }
 
 /* PTS puts a count before each scan's points. */
@@ -67,8 +64,8 @@ static pcell_status take_row(struct reader *reader, struct span row)
     reader->rows_due -= reader->is_counted;
     char *record = NULL;
     TRY(cloud_append(reader->cloud, 1, &record));
-    const struct gap_filler gaps = {accepts_gap, reader->cloud};
-    return sheet_row_parse(&reader->sheet, row, &reader->cloud->columns, &gaps, record);
+    const struct cell_reviewer reviewer = {review_cell, reader};
+    return sheet_row_parse(&reader->sheet, row, &reader->cloud->columns, &reviewer, record);
 }
 
 static pcell_status take_plain_rows(struct reader *reader)
@@ -116,9 +113,9 @@ pcell_status xyz_read(struct input *input, pcell_cloud *cloud)
     cloud_name_format(cloud, "XYZ text");
     TRY(sheet_open(&reader.sheet, input, LONE_NUMBER_IS_COUNT));
     const struct xyz_header header = xyz_header_find(&reader.sheet);
-    const bool has_header = header.line != NULL;
+    reader.has_header = header.line != NULL;
     find_count(&reader);
-    if (!sheet_has_rows(&reader.sheet) && !has_header && !reader.is_counted)
+    if (!sheet_has_rows(&reader.sheet) && !reader.has_header && !reader.is_counted)
         return FAIL_IN_FILE(input, "it holds no points");
 
     TRY(xyz_header_declare(&reader.sheet, &header, &cloud->columns));
@@ -127,9 +124,10 @@ pcell_status xyz_read(struct input *input, pcell_cloud *cloud)
     TRY(take_rows(&reader));
     if (cloud->count == 0)
         return PCELL_OK;
-    if (!has_header)
+    if (!reader.has_header)
         TRY(xyz_name_columns(input, cloud));
     xyz_narrow_colors(cloud);
+    text_columns_find_integers(cloud);
     return PCELL_OK;
 }
 

@@ -1,10 +1,12 @@
 #include "formats/writing/fields.h"
 
+#include "formats/text_pool.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MOST_FIELDS_PER_VALUE = 4 }; /* A packed colour. */
 
@@ -49,7 +51,8 @@ static struct field field_of(const struct column *column)
                           .count = column->count,
                           .source = FROM_RECORD,
                           .offset = column->offset,
-                          .stored_type = column->stored_type};
+                          .stored_type = column->stored_type,
+                          .texts = column->texts};
 }
 
 /* Some of a stored value's bytes, as an integer of `type`. */
@@ -176,6 +179,30 @@ static pcell_status add_attribute(struct fields *fields, const struct column *co
     return add_field(fields, field_of(column), column->name);
 }
 
+/* Every row takes the room of the longest text, and our own reader limits a record's size. */
+static bool add_string(struct fields *fields, const struct column *column)
+{
+    struct field string = field_of(column);
+    string.source = FROM_TEXT_AS_LETTERS;
+    string.type = PCELL_UINT32;
+    string.count = MAX(column->texts->longest, 1);
+    const size_t string_bytes = fields->string_bytes + field_bytes(&string);
+    if (string_bytes + columns_row_values(&fields->job->cloud->columns) > MOST_VALUES_PER_ROW)
+        return false;
+    fields->string_bytes = string_bytes;
+    add(fields, string, column->name, "");
+    return true;
+}
+
+static void add_text(struct fields *fields, const struct column *column)
+{
+    const enum text_form form = fields->dialect->text_form;
+    if (form == TEXT_AS_CELLS)
+        add(fields, field_of(column), column->name, "");
+    else if (form == TEXT_LEFT_OUT || !add_string(fields, column))
+        export_note_text_left_out(fields->job, column);
+}
+
 static pcell_status add_everything(struct fields *fields)
 {
     const struct columns *columns = &fields->job->cloud->columns;
@@ -184,6 +211,8 @@ static pcell_status add_everything(struct fields *fields)
     for (size_t i = 0; i < columns->count; i++) {
         if (column_is_attribute(&columns->items[i]))
             TRY(add_attribute(fields, &columns->items[i]));
+        else if (columns->items[i].kind == COLUMN_TEXT)
+            add_text(fields, &columns->items[i]);
     }
     return PCELL_OK;
 }
@@ -208,6 +237,8 @@ static void add_intensity_and_color(struct fields *fields)
             export_note_left_out(job, "the colours' alpha");
         if (column_is_attribute(column) && column->role == ROLE_NONE && column != intensity)
             export_note_left_out(job, "the field '%s'", span_excerpt(span_of(column->name)).text);
+        if (column->kind == COLUMN_TEXT)
+            export_note_text_left_out(job, column);
     }
 }
 

@@ -5,9 +5,12 @@
 #include "formats/export.h"
 #include "formats/writing/names.h"
 
+enum text_form { TEXT_LEFT_OUT, TEXT_AS_CELLS, TEXT_AS_NUMPY_STRINGS };
+
 /* What a format can hold, and how other programs expect to find it. */
 struct dialect {
     enum naming naming;
+    enum text_form text_form;
     bool has_long_integers;
     bool has_arrays;             /* Fields of several values. */
     bool has_grid;               /* The width of an organised cloud. */
@@ -19,9 +22,10 @@ enum field_source {
     FROM_POSITION,
     FROM_NORMAL,
     FROM_RECORD,
-    FROM_PACKED_RECORD, /* The bytes red, green, blue and alpha, as 0xAARRGGBB. */
-    FROM_COLOR_VIEW,    /* One channel, as a byte. */
-    FROM_PACKED_VIEW    /* All three, as 0x00RRGGBB. */
+    FROM_TEXT_AS_LETTERS, /* Each value is one letter, in UTF-32. */
+    FROM_PACKED_RECORD,   /* The bytes red, green, blue and alpha, as 0xAARRGGBB. */
+    FROM_COLOR_VIEW,      /* One channel, as a byte. */
+    FROM_PACKED_VIEW      /* All three, as 0x00RRGGBB. */
 };
 
 struct field {
@@ -33,6 +37,7 @@ struct field {
     size_t axis;   /* Of a position, a normal or a channel. */
     size_t offset; /* These two are of a value in the records. */
     pcell_type stored_type;
+    const struct text_pool *texts; /* If that value is the place of a text. */
 };
 
 struct fields {
@@ -42,7 +47,8 @@ struct fields {
     size_t count;
     size_t row_bytes;
     size_t row_values;
-    size_t width; /* Of the grid that the file keeps, or 0. */
+    size_t string_bytes; /* The part of a row that NumPy's strings take. */
+    size_t width;        /* Of the grid that the file keeps, or 0. */
 };
 
 static inline bool field_is_packed(const struct field *field)

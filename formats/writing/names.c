@@ -1,6 +1,7 @@
 #include "formats/writing/names.h"
 
 #include "formats/text/cells.h"
+#include "formats/writing/cells.h"
 #include "support/utf8.h"
 
 #include <string.h>
@@ -18,16 +19,6 @@ static size_t allowed_bytes(const char *text, enum naming naming)
     return utf8_letter_bytes(text);
 }
 
-/* A spreadsheet that splits at another separator than ours starts cells inside a name too. */
-static bool would_start_formula(const char *copy, size_t length, char next)
-{
-    if (!strchr("=+-@", next))
-        return false;
-    while (length > 0 && strchr(" \"", copy[length - 1]))
-        length--;
-    return length == 0 || strchr(",;", copy[length - 1]);
-}
-
 void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming)
 {
     const bool is_cell = naming == NAMES_AS_CELLS || naming == NAMES_AS_PLAIN_CELLS;
@@ -36,7 +27,7 @@ void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming)
     if (is_cell && cell_kind(span_trim(span_of(name))) == CELL_NUMBER)
         copy[length++] = '_';
     while (*name && length < LONGEST_NAME) {
-        if (is_cell && would_start_formula(copy, length, *name))
+        if (is_cell && cell_would_start_formula(copy, length, *name))
             copy[length++] = '\'';
         const size_t bytes = allowed_bytes(name, naming);
         if (bytes == 0) {

@@ -4,9 +4,6 @@
 
 enum { LONGEST_NAME = 128, NAME_BYTES = LONGEST_NAME + 64 /* With room for every suffix. */ };
 
-/* What some program or other takes to end a cell, or to quote one. */
-#define CELL_PUNCTUATION ",;|\" "
-
 enum naming {
     NAMES_AS_WORDS,      /* One word of ASCII. */
     NAMES_AS_TEXT,       /* One line of UTF-8. */

@@ -1,5 +1,8 @@
 #include "formats/writing/table.h"
 
+#include "formats/npy/strings.h"
+#include "formats/text_pool.h"
+#include "formats/writing/cells.h"
 #include "formats/writing/digits.h"
 #include "support/memory.h"
 #include "support/view.h"
@@ -58,6 +61,15 @@ static void pack_records(char *to, struct value_layout layout, const struct fiel
                     stored, batch->count);
 }
 
+static void pack_letters(char *to, size_t stride, const struct field *field,
+                         const struct export_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        const char *place = batch->records + i * batch->stride + field->offset;
+        npy_string_store(to + i * stride, field->count, text_pool_at(field->texts, place));
+    }
+}
+
 static void pack_field(const struct table *table, char *to, const struct field *field,
                        const struct export_batch *batch)
 {
@@ -72,6 +84,8 @@ static void pack_field(const struct table *table, char *to, const struct field *
                     batch->count);
     else if (field->source == FROM_RECORD)
         pack_records(to, layout, field, batch);
+    else if (field->source == FROM_TEXT_AS_LETTERS)
+        pack_letters(to, layout.stride, field, batch);
     else
         pack_colors(to, layout, field, pcell_cloud_points(table->fields.job->cloud).colors, batch);
 }
@@ -99,7 +113,10 @@ static char *print_row(const struct table *table, char *text, const char *row)
     for (size_t i = 0; i < table->fields.count; i++) {
         const struct field *field = &table->fields.items[i];
         for (size_t value = 0; value < field->count; value++) {
-            text = digits_print(text, row, field->type);
+            if (field->texts)
+                text = cell_print(text, text_pool_at(field->texts, row), table->separator);
+            else
+                text = digits_print(text, row, field->type);
             *text++ = table->separator;
             row += pcell_type_bytes(field->type);
         }
@@ -108,9 +125,19 @@ static char *print_row(const struct table *table, char *text, const char *row)
     return text;
 }
 
+static size_t longest_line(const struct fields *fields)
+{
+    size_t bytes = fields->row_values * (MOST_DIGITS + 1);
+    for (size_t i = 0; i < fields->count; i++) {
+        if (fields->items[i].texts)
+            bytes += CELL_BYTES(fields->items[i].texts->longest);
+    }
+    return bytes;
+}
+
 static pcell_status write_as_text(const struct table *table, size_t rows)
 {
-    char *text = memory_resize(NULL, TEXT_BYTES + table->fields.row_values * (MOST_DIGITS + 1), 1);
+    char *text = memory_resize(NULL, TEXT_BYTES + longest_line(&table->fields), 1);
     pcell_status status = text ? PCELL_OK : PCELL_ERROR_MEMORY;
     for (size_t row = 0; row < rows && status == PCELL_OK;) {
         char *end = text;

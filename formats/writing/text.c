@@ -1,24 +1,14 @@
 /* Writing a cloud as lines of text: CSV, TSV, XYZ and PTS. */
 #include "formats/formats.h"
+#include "formats/writing/cells.h"
 #include "formats/writing/table.h"
-
-#include <string.h>
-
-static pcell_status write_cell(struct output *output, const char *name)
-{
-    if (!strpbrk(name, CELL_PUNCTUATION))
-        return output_print(output, "%s", name);
-    TRY(output_print(output, "\""));
-    for (; *name; name++)
-        TRY(*name == '"' ? output_print(output, "\"\"") : output_print(output, "%c", *name));
-    return output_print(output, "\"");
-}
 
 static pcell_status write_names(struct output *output, const struct fields *fields, char separator)
 {
     for (size_t i = 0; i < fields->count; i++) {
-        TRY(write_cell(output, fields->items[i].name));
-        TRY(output_print(output, "%c", i + 1 < fields->count ? separator : '\n'));
+        char cell[CELL_BYTES(NAME_BYTES)];
+        *cell_print(cell, fields->items[i].name, separator) = '\0';
+        TRY(output_print(output, "%s%c", cell, i + 1 < fields->count ? separator : '\n'));
     }
     return PCELL_OK;
 }
@@ -57,7 +47,11 @@ static pcell_status write_text(struct output *output, const struct export_job *j
     return table_write(output, &adapted, dialect, write_header, separator);
 }
 
-static const struct dialect spreadsheet = {.naming = NAMES_AS_CELLS, .has_long_integers = true};
+static const struct dialect spreadsheet = {
+    .naming = NAMES_AS_CELLS,
+    .text_form = TEXT_AS_CELLS,
+    .has_long_integers = true,
+};
 
 pcell_status csv_cloud_write(struct output *output, const struct export_job *job)
 {
@@ -71,8 +65,11 @@ pcell_status tsv_write(struct output *output, const struct export_job *job)
 
 pcell_status xyz_write(struct output *output, const struct export_job *job)
 {
-    static const struct dialect dialect = {.naming = NAMES_AS_PLAIN_CELLS,
-                                           .has_long_integers = true};
+    static const struct dialect dialect = {
+        .naming = NAMES_AS_PLAIN_CELLS,
+        .text_form = TEXT_AS_CELLS,
+        .has_long_integers = true,
+    };
     return write_text(output, job, &dialect, write_xyz_header, ' ');
 }
 

@@ -101,11 +101,15 @@ START_TEST(writing_over_the_input_loses_nothing)
     assert_status(RUN("convert", path, path, "--apply", shift), 0);
     assert_file_is(path, "x,y,z,time\n11,2,3,4\n");
 
-    static const char labelled[] = "x,y,z,label\n1,2,3,kerb\n";
-    path = save_text("b.csv", labelled);
+    path = save_text("b.csv", "x,y,z,label\n1,2,3,kerb\n");
+    assert_status(RUN("convert", path, path, "--apply", shift), 0);
+    assert_file_is(path, "x,y,z,label\n11,2,3,kerb\n");
+
+    static const char labelled[] = "1\n1 2 3 kerb\n";
+    path = save_text("b.pts", labelled);
     const struct run *run = RUN("convert", path, path, "--apply", shift);
     assert_status(run, 2);
-    assert_contains(run->errors, "would lose the text in 'label'");
+    assert_contains(run->errors, "would lose the text in 'column_4'");
     assert_status(RUN("register", path, save_plain_room().target, "-o", path), 2);
     assert_file_is(path, labelled);
 

@@ -225,7 +225,8 @@ static const struct {
     double last_value;
 } records[] = {
     {FLOAT_XYZ ", ('', '|V11'), ('class', '|u1')", "x y z class", "class", 11},
-    {FLOAT_XYZ ", ('name', '<U2'), ('ring', '>u2'), ('', '|V2')", "x y z ring", "ring", 0x0809},
+    {FLOAT_XYZ ", ('name', '<U2'), ('ring', '>u2'), ('', '|V2')", "x y z name ring", "ring",
+     0x0809},
     {FLOAT_XYZ ", ('t', '<M8[ns]'), ('', '|V2'), ('h', '<f2')", "x y z t h", "h", 0x70Ap-23},
     {"('position', '<f4', (3,)), ('color', '|u1', (3,)), ('m', '|u1', (3, 3))",
      "x y z red green blue m", "m", 3},
@@ -249,7 +250,7 @@ START_TEST(records_are_a_cloud_and_its_positions_an_array)
     assert_fields(cloud, records[_i].fields);
     assert_row(pcell_cloud_points(cloud), 1, 4, 5, 6);
     ck_assert_double_eq(field_value(cloud, 1, records[_i].last_field), records[_i].last_value);
-    ck_assert_str_eq(pcell_cloud_left_out(cloud), _i == 1 ? "the field 'name'" : "");
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), "");
     pcell_cloud_free(cloud);
     assert_array(path, PCELL_FLOAT32, 2, 3, (const double[]){1, 2, 3, 4, 5, 6});
 }

@@ -76,8 +76,10 @@ static const struct {
     {"1 2 3 10.0 20.0 30.0 255.0\n", "x y z red green blue alpha"},
     {"1 2 3 10 20 30 0 0 1\n", "x y z red green blue nx ny nz"},
     {"1 2 3 0 0 1 10 20 30\n", "x y z nx ny nz red green blue"},
-    {"1 2 3 kerb\n", "x y z"},
+    {"1 2 3 kerb\n", "x y z column_4"},
     {"x y z\n", "x y z"},
+    {"x,y,z,4\n1.5,2.5,3.5,4.5\n", "x y z 4"},
+    {",x,y,z,3,4\n0,1,2,3,4,5\n1,1,2,3,4,5\n", "column_1 x y z 3 4"},
     {"# x y z scan:line\n1 2 3 4\n", "x y z scan:line"},
     {"x,y,z,\"a \"\"b\"\", c\"\n1,2,3,4\n", "x y z a \"b\", c"},
     {"North,East,Up,red (8 bit),green,blue,Time (s)\n1,2,3,4,5,6,7\n",
@@ -100,7 +102,6 @@ START_TEST(named_columns_survive_writing)
 {
     pcell_cloud *cloud = read_cloud(save_text("a.csv", "Nz,Label,X,Y,Z,R,G,B,GPS time,Ny,Nx,t,t\n"
                                                        "0.8,kerb,1,2,3,10,20,30,1e9,0.6,0,5,6\n"));
-    ck_assert_str_eq(pcell_cloud_left_out(cloud), "the text in 'Label'");
     cloud = through_ply(cloud);
     assert_fields(cloud, "x y z nx ny nz red green blue GPS_time t t_12");
     assert_row(pcell_cloud_normals(cloud), 0, 0, 0.6, 0.8);
@@ -185,7 +186,7 @@ START_TEST(what_comes_late_is_understood_too)
 
     pcell_cloud *cloud = read_cloud(save_sample("a.txt", &sample));
     assert_row(pcell_cloud_points(cloud), 0, 1.5, 2, 3);
-    ck_assert_str_eq(pcell_cloud_left_out(cloud), "the text in 'note'");
+    assert_fields(cloud, "x y z note time");
     cloud = through_ply(cloud);
     assert_fields(cloud, "x y z time");
     ck_assert_double_eq(field_value(cloud, 0, "time"), 7);

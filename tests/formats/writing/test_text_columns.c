@@ -1,0 +1,149 @@
+/* Names, codes and long integers, from a spreadsheet to each format. */
+#include "tests/formats/writing/written.h"
+
+static const char survey[] = "Point;Northing;Easting;Elevation;Code\n"
+                             "007;2,5;1,5;3;-A12\n"
+                             "CP1;5;4;6;\"B\xC3\xB6schung; 2\"\" \xE2\x82\xAC\xF0\x9F\x8C\xB3\"\n"
+                             "9;8;7;9;\n";
+static const char survey_as_csv[] =
+    "x,y,z,Point,Code\n"
+    "1.5,2.5,3,007,-A12\n"
+    "4,5,6,CP1,\"B\xC3\xB6schung; 2\"\" \xE2\x82\xAC\xF0\x9F\x8C\xB3\"\n"
+    "7,8,9,9,\n";
+
+static const char *as_csv(pcell_cloud *cloud)
+{
+    const struct written *file = write_as("final.csv", cloud, PLAINLY);
+    ck_assert_str_eq(file->report.left_out, "");
+    return file->content;
+}
+
+static const char *const holders[] = {"b.csv", "b.tsv", "b.txt", "b.xyz", "b.npy"};
+
+START_TEST(text_comes_back_from_each_format_that_holds_it)
+{
+    pcell_cloud *cloud = cloud_of("a.csv", survey);
+    assert_fields(cloud, "Point y x z Code");
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), "");
+    const struct written *file = write_as(holders[_i], cloud, PLAINLY);
+    ck_assert_str_eq(file->report.left_out, "");
+    cloud = read_cloud(file->path);
+    ck_assert_str_eq(as_csv(cloud), survey_as_csv);
+}
+END_TEST
+
+static const char *const others[] = {"b.ply", "b.pcd", "b.las", "b.pts"};
+
+START_TEST(the_other_formats_report_it)
+{
+    const struct written *file = write_as(others[_i], cloud_of("a.csv", survey), PLAINLY);
+    ck_assert_str_eq(file->report.left_out, "the text in 'Point', the text in 'Code'");
+}
+END_TEST
+
+START_TEST(chosen_rows_keep_their_own_text)
+{
+    const pcell_write_options last = {.rows = (size_t[]){2}, .row_count = 1};
+    ck_assert_str_eq(write_as("b.txt", cloud_of("a.csv", survey), last)->content,
+                     "# x y z Point Code\n7 8 9 9 \"\"\n");
+}
+END_TEST
+
+static const struct {
+    const char *cell;
+    const char *written;
+} cells[] = {
+    {"+EP", "+EP"},
+    {"=A1", "'=A1"},
+    {"'=A1", "'=A1"},
+    {"@SUM(A1)", "'@SUM(A1)"},
+    {"-cmd|x!A1", "\"'-cmd|x!A1\""},
+    {"+LINK(A1)", "'+LINK(A1)"},
+    {"\"a;=B1\"", "\"a;'=B1\""},
+    {"\"a\n=B1\"", "\"a\n'=B1\""},
+    {"  old oak ", "\"old oak\""},
+    {"Lot 5 #2", "\"Lot 5 #2\""},
+    {"A1//B", "\"A1//B\""},
+    {"2024/01/05", "2024/01/05"},
+    {"B\xF6schung", "B\xF6schung"},
+    {"9007199254740993", "9007199254740993"},
+    {"123456789012345678901234", "123456789012345678901234"},
+};
+
+/* The first rows take the fast path, and the last cannot. */
+START_TEST(a_value_changes_only_if_it_could_run)
+{
+    struct sample input = {0};
+    struct sample expected = {0};
+    put_text(&input, "x,y,z,code\n");
+    put_text(&expected, "x,y,z,code\n");
+    for (int row = 0; row < 3; row++) {
+        put_text(&input, "1.5,2,3,%s\n", cells[_i].cell);
+        put_text(&expected, "1.5,2,3,%s\n", cells[_i].written);
+    }
+    pcell_cloud *cloud = read_cloud(save_sample("a.csv", &input));
+    ck_assert_str_eq(as_csv(cloud), expected.bytes);
+}
+END_TEST
+
+START_TEST(between_blanks_the_last_text_may_be_several_words)
+{
+    pcell_cloud *cloud = cloud_of("a.txt", "x y z code\n1 2 3 old oak\n4 5 6\n7 8 9 kerb\n");
+    ck_assert_str_eq(as_csv(cloud), "x,y,z,code\n1,2,3,\"old oak\"\n4,5,6,\n7,8,9,kerb\n");
+}
+END_TEST
+
+static const char *const late_cells[] = {"CP1", "1000A", "1700000000123456789"};
+
+START_TEST(numbers_before_a_late_label_are_kept)
+{
+    struct sample sample = {0};
+    put_text(&sample, "x,y,z,id\n1,2,3,\n1,2,3,0.25\n1,2,3,9007199254740991\n");
+    for (int row = 0; row < 500; row++)
+        put_text(&sample, "1,2,3,%d\n", row);
+    put_text(&sample, "1,2,3,%s\n1,2,3,7\n", late_cells[_i]);
+    pcell_cloud *cloud = read_cloud(save_sample("a.csv", &sample));
+    ck_assert_str_eq(as_csv(cloud), sample.bytes);
+}
+END_TEST
+
+START_TEST(long_integers_are_numbers_with_every_digit)
+{
+    static const char times[] = "x,y,z,time,id\n"
+                                "1,2,3,-5,18446744073709551615\n"
+                                "1,2,3,1700000000123456789,9007199254740993\n"
+                                "1,2,3,1700000000123456790,0\n";
+    const struct written *file = write_as("b.npy", cloud_of("a.csv", times), PLAINLY);
+    assert_has(file->content + 10, "('time', '<i8'), ('id', '<u8')");
+    pcell_cloud *cloud = read_cloud(file->path);
+    ck_assert_str_eq(as_csv(cloud), times);
+}
+END_TEST
+
+START_TEST(numpy_gets_unicode_strings_unless_they_are_too_long)
+{
+    struct sample sample = {0};
+    put_text(&sample, "x,y,z,code,essay\n1,2,3,h\xF6he,a%01100d\n", 0);
+    const struct written *file =
+        write_as("b.npy", read_cloud(save_sample("a.csv", &sample)), PLAINLY);
+    assert_has(file->content + 10, "('code', '<U4'), ]");
+    ck_assert_mem_eq(file->content + file->length - 16, "h\0\0\0\xF6\0\0\0h\0\0\0e\0\0\0", 16);
+    ck_assert_str_eq(file->report.left_out, "the text in 'essay'");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("text columns");
+    TCase *tests = add_case(suite, "text columns");
+    tcase_add_loop_test(tests, text_comes_back_from_each_format_that_holds_it, 0,
+                        COUNT_OF(holders));
+    tcase_add_loop_test(tests, the_other_formats_report_it, 0, COUNT_OF(others));
+    tcase_add_test(tests, chosen_rows_keep_their_own_text);
+    tcase_add_loop_test(tests, a_value_changes_only_if_it_could_run, 0, COUNT_OF(cells));
+    tcase_add_test(tests, between_blanks_the_last_text_may_be_several_words);
+    tcase_add_loop_test(tests, numbers_before_a_late_label_are_kept, 0, COUNT_OF(late_cells));
+    tcase_add_test(tests, long_integers_are_numbers_with_every_digit);
+    tcase_add_test(tests, numpy_gets_unicode_strings_unless_they_are_too_long);
+    return suite;
+}
