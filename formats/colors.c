@@ -8,9 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Filters and tone curves overshoot 1 a little. */
-static const double BRIGHTEST_FRACTION = 2;
-
 /* The range of a Leica scanner's intensity, as PTS files hold it. */
 enum { DARKEST_PTS = -2048, BRIGHTEST_PTS = 2047 };
 
@@ -22,15 +19,22 @@ struct range {
     double highest;
 };
 
+struct color_channels colors_find_separate(const struct columns *columns)
+{
+    struct color_channels channels = {.count = 0};
+    for (size_t axis = 0; axis < 3; axis++)
+        channels.columns[axis] = columns_find(columns, ROLE_COLOR, axis);
+    channels.count = channels.columns[0] ? 3 : 0;
+    return channels;
+}
+
 struct color_channels colors_find(const struct columns *columns)
 {
     const struct column *packed = columns_find(columns, ROLE_PACKED_COLOR, 0);
     if (packed)
         return (struct color_channels){{packed}, 1};
-    struct color_channels channels = {.count = 3};
-    for (size_t axis = 0; axis < 3; axis++)
-        channels.columns[axis] = columns_find(columns, ROLE_COLOR, axis);
-    if (channels.columns[0])
+    const struct color_channels channels = colors_find_separate(columns);
+    if (channels.count > 0)
         return channels;
     const struct column *intensity = columns_find_intensity(columns);
     return (struct color_channels){{intensity}, intensity ? 1 : 0};

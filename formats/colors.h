@@ -4,6 +4,9 @@
 
 #include "formats/columns.h"
 
+/* The most that counts as a fraction of white: filters and tone curves overshoot 1 a little. */
+enum { BRIGHTEST_FRACTION = 2 };
+
 /* Red, green and blue; or one packed colour or intensity; or nothing. The rest are NULL. */
 struct color_channels {
     const struct column *columns[3];
@@ -12,6 +15,9 @@ struct color_channels {
 
 /* The fields that pcell_cloud_points() shows as colours. */
 struct color_channels colors_find(const struct columns *columns);
+
+/* Red, green and blue, even beside a packed colour. None if they are not fields of their own. */
+struct color_channels colors_find_separate(const struct columns *columns);
 
 bool colors_include(const struct color_channels *channels, const struct column *column);
 

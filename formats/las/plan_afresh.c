@@ -234,6 +234,19 @@ static void add_extra_column(struct draft *draft, const struct column *column, c
     }
 }
 
+/* Those of a packed colour's channels that the standard colour does not hold. */
+static void add_extra_channels(struct draft *draft, const struct column *packed)
+{
+    static const char *const names[] = {"packed_red", "packed_green", "packed_blue", "alpha"};
+    const size_t first = colors_include(&draft->colors, packed) ? ALPHA : 0;
+    const size_t end = span_is(span_of(packed->name), "rgba") ? ALPHA + 1 : ALPHA;
+    for (size_t channel = first; channel < end; channel++) {
+        struct packing packing;
+        if (add_extra(draft, names[channel], "", PCELL_UINT8, &packing))
+            add_packed_channel(draft->plan, packed, channel, packing);
+    }
+}
+
 static void add_extra_fields(struct draft *draft)
 {
     /* PDAL's names. */
@@ -248,12 +261,10 @@ static void add_extra_fields(struct draft *draft)
             export_note_text_left_out(draft->survey.job, column);
         if (!column_is_attribute(column) || has_slot(draft->plan, column))
             continue;
-        struct packing packing;
-        if (!colors_include(&draft->colors, column))
+        if (column->role == ROLE_PACKED_COLOR)
+            add_extra_channels(draft, column);
+        else if (!colors_include(&draft->colors, column))
             add_extra_column(draft, column, column->name);
-        else if (span_is(span_of(column->name), "rgba") &&
-                 add_extra(draft, "alpha", "", PCELL_UINT8, &packing))
-            add_packed_channel(draft->plan, column, ALPHA, packing);
     }
     if (draft->surplus_count > 0)
         export_note_left_out(draft->survey.job, "the last %zu values of each point",
@@ -299,7 +310,9 @@ pcell_status las_plan_afresh(struct las_plan *plan, const struct export_job *job
 {
     const pcell_cloud *cloud = job->cloud;
     struct draft draft = {.plan = plan, .survey.job = job, .columns = &cloud->columns};
-    if (pcell_cloud_has_color(cloud))
+    /* Separate channels may be finer than a packed colour beside them. */
+    draft.colors = colors_find_separate(&cloud->columns);
+    if (draft.colors.count == 0 && pcell_cloud_has_color(cloud))
         draft.colors = colors_find(&cloud->columns);
     if (cloud->width > 0)
         export_note_left_out(job, "the image's width");

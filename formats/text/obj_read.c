@@ -21,11 +21,11 @@ struct mesh {
     pcell_array colors;
     pcell_array normals;
     pcell_array corners;
+    pcell_array statement; /* The letters of one that runs over several lines. */
     size_t faces;
     size_t lines;
     size_t texture_coordinates;
     size_t fourth_values; /* Weights and alphas other than 1. */
-    bool has_bytes_as_colors;
 };
 
 bool obj_recognise(struct span head)
@@ -78,10 +78,8 @@ static pcell_status take_vertex(struct mesh *mesh, struct span line)
     double numbers[MOST_VERTEX_NUMBERS];
     TRY(parse_numbers(mesh, line, numbers, count));
     mesh->fourth_values += count % 3 == 1 && numbers[count - 1] != 1;
-    if (count >= 6) {
-        mesh->has_bytes_as_colors |= numbers[3] > 1 || numbers[4] > 1 || numbers[5] > 1;
+    if (count >= 6)
         TRY(append_row(&mesh->colors, &numbers[3]));
-    }
     return append_row(&mesh->positions, numbers);
 }
 
@@ -130,11 +128,45 @@ static pcell_status take_face(struct mesh *mesh, struct span line)
     return PCELL_OK;
 }
 
-static pcell_status take_line(struct mesh *mesh, struct span line)
+static struct span without_remark(struct span line)
 {
     const char *remark = memchr(line.start, '#', line.length);
-    if (remark)
-        line.length = (size_t)(remark - line.start);
+    return span_trim(remark ? (struct span){line.start, (size_t)(remark - line.start)} : line);
+}
+
+static bool is_continued(struct span line)
+{
+    return span_ends_with(line, "\\");
+}
+
+/* Adds a blank after the piece, in place of any backslash. */
+static pcell_status append_piece(pcell_array *statement, struct span piece)
+{
+    const size_t length = piece.length - is_continued(piece);
+    char *to = NULL;
+    TRY(array_append(statement, length + 1, &to));
+    memcpy(to, piece.start, length);
+    to[length] = ' ';
+    return PCELL_OK;
+}
+
+static pcell_status join_lines(struct mesh *mesh, struct span *line)
+{
+    pcell_array *statement = &mesh->statement;
+    statement->values = 0;
+    TRY(append_piece(statement, *line));
+    while (is_continued(*line)) {
+        TRY(text_line(mesh->input, line));
+        *line = without_remark(*line);
+        TRY(append_piece(statement, *line));
+        TRY(input_check_line_length(mesh->input, statement->values));
+    }
+    *line = (struct span){statement->data, statement->values};
+    return PCELL_OK;
+}
+
+static pcell_status take_statement(struct mesh *mesh, struct span line)
+{
     const struct span keyword = span_next_word(&line);
     if (span_is(keyword, "v"))
         return take_vertex(mesh, line);
@@ -147,8 +179,16 @@ static pcell_status take_line(struct mesh *mesh, struct span line)
     return PCELL_OK;
 }
 
-/* A backslash continues a line. Writers use it only for faces and curves, whose further corners
- * then pass for an unknown keyword. */
+/* Only statements that we read are joined: in any other, the backslash may end a Windows path. */
+static pcell_status take_line(struct mesh *mesh, struct span line)
+{
+    line = without_remark(line);
+    struct span words = line;
+    if (is_continued(line) && span_is_any_of(span_next_word(&words), "v vn f"))
+        TRY(join_lines(mesh, &line));
+    return take_statement(mesh, line);
+}
+
 static pcell_status read_mesh(struct mesh *mesh)
 {
     struct span line;
@@ -224,8 +264,7 @@ static pcell_status make_cloud(const struct mesh *mesh, pcell_cloud *cloud)
         values_copy(records + field->offset, cloud_layout(cloud, field),
                     sources[field->role]->data + field->axis * sizeof(double), in_triples, count);
     }
-    if (mesh->has_bytes_as_colors)
-        xyz_narrow_colors(cloud);
+    xyz_narrow_colors(cloud);
     note_left_out(mesh, cloud);
     return PCELL_OK;
 }
@@ -237,7 +276,8 @@ pcell_status obj_read(struct input *input, pcell_cloud *cloud)
                         .positions = triples,
                         .colors = triples,
                         .normals = triples,
-                        .corners = {.type = PCELL_UINT64, .dimensions = 2}};
+                        .corners = {.type = PCELL_UINT64, .dimensions = 2},
+                        .statement = {.type = PCELL_UINT8}};
     cloud_name_format(cloud, "OBJ");
     pcell_status status = read_mesh(&mesh);
     if (status == PCELL_OK)
@@ -248,5 +288,6 @@ pcell_status obj_read(struct input *input, pcell_cloud *cloud)
     memory_free(mesh.colors.data);
     memory_free(mesh.normals.data);
     memory_free(mesh.corners.data);
+    memory_free(mesh.statement.data);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "formats/text/xyz_columns.h"
 
+#include "formats/colors.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -144,6 +145,37 @@ pcell_status xyz_name_columns(const struct input *input, pcell_cloud *cloud)
     return PCELL_OK;
 }
 
+/* (1, 0, 0) is red, and would be all but black as bytes. */
+static bool holds_fractions(const pcell_cloud *cloud, struct column *const parts[3])
+{
+    bool is_black = true;
+    for (size_t row = 0; row < cloud->count; row++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            const double value = value_at(cloud, row, parts[axis]);
+            if (value > BRIGHTEST_FRACTION)
+                return false;
+            is_black = is_black && value == 0;
+        }
+    }
+    return !is_black;
+}
+
+/* Side by side in the room that red had, they can be viewed with no copy. */
+static void store_as_bytes(pcell_cloud *cloud, struct column *const parts[3])
+{
+    const size_t offset = parts[0]->offset;
+    for (size_t row = 0; row < cloud->count; row++) {
+        uint8_t color[3];
+        for (size_t axis = 0; axis < 3; axis++)
+            color[axis] = (uint8_t)value_at(cloud, row, parts[axis]);
+        memcpy(cloud->records + row * cloud->record_bytes + offset, color, sizeof color);
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        parts[axis]->type = parts[axis]->stored_type = PCELL_UINT8;
+        parts[axis]->offset = offset + axis;
+    }
+}
+
 void xyz_narrow_colors(pcell_cloud *cloud)
 {
     struct column *parts[3];
@@ -152,10 +184,12 @@ void xyz_narrow_colors(pcell_cloud *cloud)
         if (!parts[axis] || !holds_bytes(cloud, parts[axis]))
             return;
     }
-    for (size_t i = 0; i < cloud->columns.count; i++) {
-        struct column *column = &cloud->columns.items[i];
-        if (column->role == ROLE_COLOR ||
-            (span_is(span_of(column->name), "alpha") && holds_bytes(cloud, column)))
-            column->type = PCELL_UINT8;
+    if (holds_fractions(cloud, parts)) {
+        parts[0]->type = parts[1]->type = parts[2]->type = PCELL_FLOAT64;
+        return;
     }
+    store_as_bytes(cloud, parts);
+    struct column *alpha = columns_find_named(&cloud->columns, "alpha");
+    if (alpha && holds_bytes(cloud, alpha))
+        alpha->type = PCELL_UINT8;
 }

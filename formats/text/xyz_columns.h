@@ -10,7 +10,7 @@ pcell_status xyz_name_columns(const struct input *input, pcell_cloud *cloud);
 
 pcell_status xyz_rename_column(struct column *column, struct span name);
 
-/* Declares colours as bytes where they are, because viewers read no other type. */
+/* Turns colours into bytes where they are such, because viewers read no other type. */
 void xyz_narrow_colors(pcell_cloud *cloud);
 
 #endif

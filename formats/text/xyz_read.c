@@ -8,6 +8,7 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 struct reader {
     struct sheet sheet;
@@ -107,6 +108,22 @@ static void find_count(struct reader *reader)
     }
 }
 
+/* A cloud that need not grow is read faster. A value takes a digit, and something after it. */
+static pcell_status reserve_counted_rows(const struct reader *reader)
+{
+    const struct input *input = reader->sheet.input;
+    const uint64_t bytes = input_bytes_left(input);
+    if (!input->size_known)
+        return PCELL_OK;
+    if (reader->rows_due > bytes / strlen("0 0 0"))
+        return FAIL_IN_FILE(input,
+                            "it is truncated: its count line claims %" PRIu64 " points, but only "
+                            "%" PRIu64 " bytes follow",
+                            reader->rows_due, bytes);
+    const bool may_fit = reader->rows_due <= bytes / (2 * reader->cloud->columns.count);
+    return may_fit ? cloud_reserve(reader->cloud, reader->rows_due) : PCELL_OK;
+}
+
 pcell_status xyz_read(struct input *input, pcell_cloud *cloud)
 {
     struct reader reader = {.cloud = cloud};
@@ -121,6 +138,7 @@ pcell_status xyz_read(struct input *input, pcell_cloud *cloud)
     TRY(xyz_header_declare(&reader.sheet, &header, &cloud->columns));
     TRY(find_text_columns(&reader));
     cloud_lay_out(cloud, true);
+    TRY(reserve_counted_rows(&reader));
     TRY(take_rows(&reader));
     if (cloud->count == 0)
         return PCELL_OK;

@@ -42,6 +42,30 @@ START_TEST(faces_decide_which_normal_a_vertex_has)
 }
 END_TEST
 
+START_TEST(a_backslash_continues_a_statement_but_not_a_path)
+{
+    pcell_cloud *cloud = read_cloud(
+        save_text("a.obj", "mtllib C:\\parts\\\nv 1 2 3 # from C:\\\nv 4 \\\r\n5\\\n6\nv 7 8 9\n"
+                           "vn 1 0 0\nvn 0 1 0\nf 1//1 2//1 \\\n 3//2 \\"));
+    assert_row(pcell_cloud_points(cloud), 1, 4, 5, 6);
+    assert_row(pcell_cloud_normals(cloud), 2, 0, 1, 0);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+/* Under a leak checker, this also shows that recognising OBJ decodes nothing. */
+START_TEST(utf16_is_read_by_its_extension)
+{
+    struct sample sample = {0};
+    put_integer(&sample, 0xFEFF, 2);
+    for (const char *letter = TRIANGLE; *letter; letter++)
+        put_integer(&sample, (uint64_t)*letter, 2);
+    pcell_cloud *cloud = read_cloud(save_sample("a.obj", &sample));
+    assert_row(pcell_cloud_points(cloud), 2, 7, 8, 9);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 START_TEST(a_vertex_on_an_edge_has_the_mean_of_its_normals)
 {
     pcell_cloud *cloud = read_cloud(save_text("a.obj", TRIANGLE "v 0 0 0\nvn 1 0 0\nvn 0 1 0\n"
@@ -77,6 +101,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, vertices_are_read_whatever_the_name_of_the_file, 0,
                         2 * COUNT_OF(meshes));
     tcase_add_test(tests, faces_decide_which_normal_a_vertex_has);
+    tcase_add_test(tests, a_backslash_continues_a_statement_but_not_a_path);
+    tcase_add_test(tests, utf16_is_read_by_its_extension);
     tcase_add_test(tests, a_vertex_on_an_edge_has_the_mean_of_its_normals);
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT_OF(refusals));
     return suite;

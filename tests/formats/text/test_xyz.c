@@ -146,7 +146,8 @@ static const struct refusal refusals[] = {
     {"E,N,Height,Elevation\n1,2,3,4\n", "line 1: both 'Height' and 'Elevation' may be z"},
     {"id,x,y,z\n1,1,2,3\nTotal,1,2,3\nMean,1,2,3\n",
      "line 3: 'Total' seems to sum up the other rows"},
-    {"4000000000\n1 2 3\n", "truncated"},
+    {"4000000000\n1 2 3\n", "claims 4000000000 points, but only 6 bytes follow"},
+    {"2\n1.25 2.25 3.25\n", "it holds 1 points, and its count line claims 1 more"},
     {"1\n1 2 3\n4 5 6\n", "line 3: there are more points"},
     {"\xFF\xFE"
      "1",

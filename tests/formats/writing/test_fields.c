@@ -123,6 +123,27 @@ START_TEST(pcd_keeps_fine_colours_beside_the_packed_ones)
 }
 END_TEST
 
+START_TEST(whole_fractions_of_white_stay_bright)
+{
+    pcell_cloud *cloud = cloud_of("a.csv", "x,y,z,r,g,b\n1,2,3,1,0,0\n");
+    cloud = read_cloud(write_to_target(_i, cloud, NULL)->path);
+    assert_color(cloud, 0, 1, 0);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(the_sixteen_bits_of_a_las_colour_come_back_from_pcd)
+{
+    pcell_cloud *cloud = cloud_of("a.csv", "x,y,z,r,g,b\n1,2,3,65535,1234,0\n");
+    cloud = read_cloud(write_as("a.las", cloud, PLAINLY)->path);
+    cloud = read_cloud(write_as("a.pcd", cloud, PLAINLY)->path);
+    cloud = read_cloud(write_as("b.las", cloud, PLAINLY)->path);
+    ck_assert_double_eq(field_value(cloud, 0, "packed_red"), 255);
+    ck_assert_double_eq(field_value(cloud, 0, "green"), 1234);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 static const char frame[] = "FIELDS x y z histogram stamp\nSIZE 4 4 4 4 8\nTYPE F F F F U\n"
                             "COUNT 1 1 1 2 1\nWIDTH 2\nHEIGHT 2\nDATA ascii\n"
                             "1 2 3 0.5 0.25 18446744073709551615\n4 5 6 7 8 9\n"
@@ -220,6 +241,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, binary_pcd_packs_a_colour_as_a_float);
     tcase_add_test(tests, pcd_holds_doubles_as_text);
     tcase_add_test(tests, pcd_keeps_fine_colours_beside_the_packed_ones);
+    tcase_add_loop_test(tests, whole_fractions_of_white_stay_bright, 0, COUNT_OF(targets));
+    tcase_add_test(tests, the_sixteen_bits_of_a_las_colour_come_back_from_pcd);
     tcase_add_test(tests, grids_arrays_and_long_integers_go_where_they_can);
     tcase_add_test(tests, positions_alone_are_a_plain_array);
     tcase_add_test(tests, what_pts_cannot_hold_is_named);
