@@ -5,10 +5,10 @@
 
 #include <sys/param.h>
 
-uint64_t records_streaming_bytes = 4 << 20;
+uint64_t records_streaming_bytes = 512 << 10;
 
 /* To expand a file a second time takes far longer than to read one. */
-enum { COST_OF_EXPANDING = 32 };
+enum { COST_OF_EXPANDING = 256 };
 
 bool records_stream_if_large(pcell_cloud *cloud)
 {

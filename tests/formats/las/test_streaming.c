@@ -46,12 +46,18 @@ static const char *save_form(int form)
     return form == 0 ? path : convert(path, names[form], NULL, NULL);
 }
 
-static pcell_cloud *read_streamed(const char *path)
+static pcell_cloud *read_streaming_from(const char *path, uint64_t bytes)
 {
     const uint64_t usual = records_streaming_bytes;
-    records_streaming_bytes = 0;
+    records_streaming_bytes = bytes;
     pcell_cloud *cloud = read_cloud(path);
     records_streaming_bytes = usual;
+    return cloud;
+}
+
+static pcell_cloud *read_streamed(const char *path)
+{
+    pcell_cloud *cloud = read_streaming_from(path, 0);
     ck_assert_uint_gt(cloud->streamed_bytes, 0);
     ck_assert_uint_le(pcell_cloud_points(cloud).stride, 30);
     return cloud;
@@ -84,7 +90,7 @@ static void assert_same_colors(pcell_colors first, pcell_colors second)
 START_TEST(the_results_are_equal_even_after_the_input_is_replaced)
 {
     const char *path = save_form(_i);
-    pcell_cloud *whole = read_cloud(path);
+    pcell_cloud *whole = read_streaming_from(path, UINT32_MAX);
     pcell_cloud *streamed = read_streamed(path);
     ck_assert_uint_eq(whole->streamed_bytes, 0);
     assert_same_colors(pcell_cloud_points(whole).colors, pcell_cloud_points(streamed).colors);
