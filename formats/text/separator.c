@@ -2,6 +2,8 @@
 
 #include "formats/text/cells.h"
 
+#include <string.h>
+
 static bool occurs_in(const struct line_sample *sample, char letter)
 {
     for (size_t i = 0; i < sample->count; i++) {
@@ -11,6 +13,14 @@ static bool occurs_in(const struct line_sample *sample, char letter)
     return false;
 }
 
+/* If so, the numbers that `separator` would find are inside that quoted cell. */
+static bool opens_quote_after_another(struct span line, char separator)
+{
+    const char *quote = memchr(line.start, '"', line.length);
+    return quote && quote > line.start && quote[-1] != separator &&
+           span_contains(span_of(",;|"), quote[-1]);
+}
+
 static struct tally tally_sample(const struct line_sample *sample, char separator)
 {
     struct tally sum = {0};
@@ -18,7 +28,8 @@ static struct tally tally_sample(const struct line_sample *sample, char separato
         if (sample->lines[i].is_comment)
             continue;
         const struct tally tally = line_tally(sample->lines[i].text, separator);
-        sum.numbers += tally.numbers;
+        if (!opens_quote_after_another(sample->lines[i].text, separator))
+            sum.numbers += tally.numbers;
         sum.filled += tally.filled;
     }
     return sum;

@@ -2,16 +2,23 @@
 
 #include "formats/text/text_row.h"
 
-static void note_notation(struct notation_clues *clues, struct span row, char separator)
+enum { SURVEYED_COLUMNS = 256 };
+
+/* A code such as 1,5 among names says nothing about the numbers. `kinds` is each column's. */
+static void note_notation(struct notation_clues *clues, struct span row, char separator,
+                          const unsigned kinds[SURVEYED_COLUMNS])
 {
     struct span cell;
-    while (span_next_cell(&row, separator, &cell))
-        notation_note(clues, cell);
+    for (size_t column = 0; span_next_cell(&row, separator, &cell); column++) {
+        if (column >= SURVEYED_COLUMNS || !(kinds[column] & 1U << CELL_TEXT))
+            notation_note(clues, cell);
+    }
 }
 
 /* Where the sample leaves a decimal comma possible but unproven, the rest of the preview may tell.
  */
-static void look_further(const struct sheet *sheet, struct notation_clues *clues)
+static void look_further(const struct sheet *sheet, struct notation_clues *clues,
+                         const unsigned kinds[SURVEYED_COLUMNS])
 {
     struct input preview = sheet->sample.rest;
     struct sheet ahead = {.input = &preview, .separator = sheet->separator};
@@ -20,17 +27,19 @@ static void look_further(const struct sheet *sheet, struct notation_clues *clues
     struct span row;
     while (!clues->proven.decimal_mark && sheet_next_row(&ahead, &row) == PCELL_OK &&
            row.length > 0)
-        note_notation(clues, row, sheet->separator);
+        note_notation(clues, row, sheet->separator, kinds);
 }
 
 static struct notation find_notation(const struct sheet *sheet)
 {
     struct notation_clues clues = {0};
+    unsigned kinds[SURVEYED_COLUMNS] = {0};
+    sheet_survey_columns(sheet, kinds, SURVEYED_COLUMNS);
     for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
         if (!sheet->sample.lines[i].is_comment)
-            note_notation(&clues, sheet->sample.lines[i].text, sheet->separator);
+            note_notation(&clues, sheet->sample.lines[i].text, sheet->separator, kinds);
     }
-    look_further(sheet, &clues);
+    look_further(sheet, &clues, kinds);
     if (clues.proven.decimal_mark)
         return clues.proven;
 

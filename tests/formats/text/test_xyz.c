@@ -51,6 +51,8 @@ static const char *const spellings[] = {
     "x y z time\n1.5 -2 30 1:10:20:30\n4 5.25 6 1:10:20:31\n",
     "N E H\n-2 1.5 30\n5.25 4 6\n",
     "1.5 -2 30\n4 5.25 6 old oak\n",
+    "code,x,y,z\n\"1,5\",1.5,-2,30\nkerb,4,5.25,6\n",
+    "x,y,z,note\n1.5,-2,30,\"see 1 2 3 4 5 6\"\n4,5.25,6,\"see 1 2 3 4 5 6\"\n",
 };
 
 START_TEST(every_spelling_gives_the_same_points)
