@@ -30,7 +30,7 @@ pcell_status columns_add(struct columns *columns, struct span name, pcell_type t
     columns->items = items;
 
     char numbered[32];
-    if (name.length == 0) {
+    if (name.length == 0 || name.start[0] == '\0') {
         snprintf(numbered, sizeof numbered, "column_%zu", columns->count + 1);
         name = span_of(numbered);
     }

@@ -1,4 +1,4 @@
-/* What each format gives the table in formats.c.
+/* What each format gives the table in choice.c.
  *
  * A recogniser sees the first bytes of a file. A reader gets the input at its start and an empty
  * cloud or array, which the caller frees after a failure. A writer of arrays gets a checked view.

@@ -203,6 +203,7 @@ static const struct {
     {"h\xC3\xB6he", "b.csv", "z,h\xC3\xB6he\n"},
     {"h\xF6he\xED\xA0\x80", "b.csv", "z,h_he___\n"},
     {"a,\"b\"\nc", "b.csv", "z,\"a,\"\"b\"\"_c\"\n"},
+    {"0#", "b.csv", "z,\"0#\"\n"},
     {"=1+1", "b.csv", "z,'=1+1\n"},
     {" @SUM(A1)", "b.tsv", "z\t\" '@SUM(A1)\"\n"},
     {"a;-2", "b.csv", "z,\"a;'-2\"\n"},
@@ -230,6 +231,19 @@ START_TEST(a_name_stays_a_name)
 }
 END_TEST
 
+START_TEST(a_name_of_zero_bytes_is_no_name)
+{
+    static const char ply[] = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
+                              "property float y\nproperty float z\nproperty float \0\0a\n"
+                              "end_header\n1 2 3 4\n";
+    const char *path = scratch_path("a.ply");
+    assert_ok(pcell_bytes_write(path, ply, sizeof ply - 1));
+    pcell_cloud *cloud = read_cloud(write_as("b.pcd", read_cloud(path), PLAINLY)->path);
+    ck_assert_double_eq(field_value(cloud, 0, "column_4"), 4);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("fields");
@@ -249,5 +263,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_coordinate_system_is_named_where_it_is_lost, 0,
                         COUNT_OF(targets));
     tcase_add_loop_test(tests, a_name_stays_a_name, 0, COUNT_OF(names));
+    tcase_add_test(tests, a_name_of_zero_bytes_is_no_name);
     return suite;
 }
