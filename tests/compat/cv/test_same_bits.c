@@ -8,6 +8,9 @@
 #include <fenv.h>
 #include <pthread.h>
 
+/* With fewer, some kinds draw no packed and unmasked arrays, which are all that a GPU takes. */
+enum { TRIALS = 60 };
+
 enum { NORMAL_KIND = 1 };
 
 static pcell_usage record(int kind, bool is_for_gpu, const pcell_lease_options *options,
@@ -17,7 +20,7 @@ static pcell_usage record(int kind, bool is_for_gpu, const pcell_lease_options *
     assert_ok(pcell_lease_allocate(options, &lease));
     pcell_cv_use_lease(lease);
     *results = tmpfile();
-    run_trials(kind, getenv("POINTCELL_SMALL_TESTS") ? 8 : 60, is_for_gpu, *results);
+    run_trials(kind, TRIALS, is_for_gpu, *results);
     ck_assert_int_eq(cvGetErrStatus(), CV_StsOk);
     rewind(*results);
 
