@@ -2,8 +2,6 @@
 
 #include "formats/text/cells.h"
 
-#include <string.h>
-
 static bool occurs_in(const struct line_sample *sample, char letter)
 {
     for (size_t i = 0; i < sample->count; i++) {
@@ -13,23 +11,48 @@ static bool occurs_in(const struct line_sample *sample, char letter)
     return false;
 }
 
-/* If so, the numbers that `separator` would find are inside that quoted cell. */
-static bool opens_quote_after_another(struct span line, char separator)
+/* The first stretch in quotes that is a cell under some separator; empty, at the end, if none. */
+static struct span next_quoted(struct span text)
 {
-    const char *quote = memchr(line.start, '"', line.length);
-    return quote && quote > line.start && quote[-1] != separator &&
-           span_contains(span_of(",;|"), quote[-1]);
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.start[i] != '"' || (i > 0 && !span_contains(span_of(",;| \t"), text.start[i - 1])))
+            continue;
+        const size_t length = span_quoted_length(span_after(text, i));
+        if (length == 0)
+            break;
+        return (struct span){text.start + i, length};
+    }
+    return span_after(text, text.length);
+}
+
+/* A wrong separator may cut a quoted note, such as "1,2,3,4", into numbers. Those do not count. */
+static size_t numbers_outside_notes(struct span line, char separator)
+{
+    size_t count = 0;
+    struct span quoted = next_quoted(line);
+    struct span rest = line;
+    struct span cell;
+    for (const char *start = rest.start; span_next_cell(&rest, separator, &cell);
+         start = rest.start) {
+        while (quoted.length > 0 && quoted.start + quoted.length <= start)
+            quoted =
+                next_quoted(span_after(line, (size_t)(quoted.start - line.start) + quoted.length));
+        const bool is_inside_quotes = start > quoted.start;
+        count += !is_inside_quotes && cell_kind(cell) == CELL_NUMBER;
+    }
+    return count;
 }
 
 static struct tally tally_sample(const struct line_sample *sample, char separator)
 {
     struct tally sum = {0};
     for (size_t i = 0; i < sample->count; i++) {
+        const struct span text = sample->lines[i].text;
         if (sample->lines[i].is_comment)
             continue;
-        const struct tally tally = line_tally(sample->lines[i].text, separator);
-        if (!opens_quote_after_another(sample->lines[i].text, separator))
-            sum.numbers += tally.numbers;
+        const struct tally tally = line_tally(text, separator);
+        sum.numbers +=
+            span_contains(text, '"') ? numbers_outside_notes(text, separator) : tally.numbers;
         sum.filled += tally.filled;
     }
     return sum;
@@ -42,10 +65,12 @@ static bool is_better(struct tally one, struct tally other)
 
 static bool has_spaces_between_numbers(struct span line)
 {
+    const char *start = line.start;
     struct span cell;
     while (span_next_cell(&line, '\t', &cell)) {
+        const bool is_quoted = cell.start > start && cell.start[-1] == '"';
         const struct tally words = line_tally(cell, SEPARATOR_BLANKS);
-        if (words.numbers > 1 && words.texts == 0)
+        if (!is_quoted && words.numbers > 1 && words.texts == 0)
             return true;
     }
     return false;
