@@ -28,9 +28,11 @@ static bool ends_in_comment(const struct line_sample *sample)
 static void add_line(struct line_sample *sample, struct span text)
 {
     struct sample_line line = {.number = sample->rest.line - span_count_letter(text, '\n')};
-    line.is_comment = line_is_comment(text, &line.text);
+    row_names_note(&sample->row_names, text, sample->declared_separator);
+    line.is_comment = line_is_comment(text, &line.text) &&
+                      row_names_judge(&sample->row_names, text) == HASH_STARTS_COMMENT;
     if (!line.is_comment)
-        line.text = line_without_remark(text);
+        line.text = row_names_cut_remark(&sample->row_names, text);
     else if (sample->count >= MOST_COMMENTS && ends_in_comment(sample))
         sample->count--;
     sample->lines[sample->count++] = line;
@@ -40,6 +42,7 @@ pcell_status sample_take(struct input *input, struct line_sample *sample)
 {
     sample->count = 0;
     sample->declared_separator = 0;
+    sample->row_names = (struct row_names){0};
     TRY(input_preview(input, &sample->rest));
 
     size_t lines = 0;

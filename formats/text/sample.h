@@ -3,6 +3,7 @@
 #define FORMATS_SAMPLE_H
 
 #include "formats/input.h"
+#include "formats/text/row_names.h"
 
 enum { SAMPLE_LINES = 192 };
 
@@ -17,7 +18,8 @@ struct line_sample {
     struct sample_line lines[SAMPLE_LINES];
     size_t count;
     char declared_separator; /* By Excel's "sep=;", or 0. */
-    struct input rest;       /* A preview of what follows the lines. */
+    struct row_names row_names;
+    struct input rest; /* A preview of what follows the lines. */
 };
 
 /* Consumes nothing. */

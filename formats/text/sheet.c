@@ -106,15 +106,36 @@ void sheet_survey_columns(const struct sheet *sheet, unsigned *kinds, size_t cou
     }
 }
 
+/* Takes the margin off a line, and any remark. Nothing is left of a comment or an empty row. */
+static pcell_status find_row(const struct sheet *sheet, struct span line, struct span *row)
+{
+    const struct row_names *names = &sheet->sample.row_names;
+    struct span cells = line;
+    struct span comment;
+    take_margin(&cells, sheet->separator, sheet->margin);
+    *row = (struct span){line.start, 0};
+    if (line_is_empty_row(cells))
+        return PCELL_OK;
+    if (line_is_comment(cells, &comment)) {
+        const enum hash_meaning meaning = row_names_judge(names, line);
+        if (meaning == HASH_STARTS_COMMENT)
+            return PCELL_OK;
+        if (meaning == HASH_IS_AMBIGUOUS)
+            return FAIL_AT_LINE(sheet->input,
+                                "'%s' may be a comment, or a row whose name starts with #; put a "
+                                "blank after the #, or the name in quotes",
+                                span_excerpt(cells).text);
+    }
+    *row = row_names_cut_remark(names, cells);
+    return PCELL_OK;
+}
+
 pcell_status sheet_next_row(const struct sheet *sheet, struct span *row)
 {
-    struct span comment;
+    struct span line;
     do {
-        TRY(text_line(sheet->input, row));
-        if (row->length == 0)
-            return PCELL_OK;
-        take_margin(row, sheet->separator, sheet->margin);
-    } while (line_is_empty_row(*row) || line_is_comment(*row, &comment));
-    *row = line_without_remark(*row);
+        TRY(text_line(sheet->input, &line));
+        TRY(find_row(sheet, line, row));
+    } while (row->length == 0 && line.length > 0);
     return PCELL_OK;
 }

@@ -43,7 +43,18 @@ static const char *const spellings[] = {
     "Y (m) X (m) Z [m]\n-2 1.5 30\n5.25 4 6\n",
     "\"Northing\n(m)\";Easting (m);H\n-2;1,5;30\n5,25;4;6\n",
     "pos_z,X coordinate,position.y,height\n30,1.5,-2,0\n6,4,5.25,0\n",
-    "id,x,y,z\n\"A, 1\",1.5,-2,30\n#A2,0,0,0\n// A3,0,0,0\nA4,4,5.25,6\n# the end of the list\n",
+    "id,x,y,z\n\"A, 1\",1.5,-2,30\n# A2,0,0,0\n// A3,0,0,0\nA4,4,5.25,6\n# the end of the list\n",
+    "id,x,y,z\nA1,1.5,-2,30\n#12,4,5.25,6\n#Total,5.5,3.25,36\n",
+    "id,x,y,z\n#12,1.5,-2,30\nA1,4,5.25,6\n",
+    "#Origin,1,2,3\nPoint;E;N;H\n#A1;1,5;-2;30\n#scan 3 of 5\n#A2;4;5,25;6\n",
+    "#name x y z\n#1 1,5 -2 30\n# 2 0 0 0\n#3 4 5,25 6 # a remark\n",
+    ",,id,x,y,z\n,,#1,1.5,-2,30\n,,#2,4,5.25,6\n",
+    "id,x,y,z\n\"#1\",1.5,-2,30\n\"# 2\",4,5.25,6\n\"# a note, quoted\",,,\n",
+    "x,y,z,id\n1.5,-2,30,A1\n#0,0,0,A2\n4,5.25,6,A3\n",
+    "time,x,y,z\n1,1.5,-2,30\n#2,0,0,0\n3,4,5.25,6\n",
+    "#0 0 0 0\n1.5 -2 30 1\n#0 0 0 0\n4 5.25 6 1\n",
+    "1.5 -2 30 \"1,2,3,4,5,6,7\"\n4 5.25 6 \"1;2;3;4;5;6;7;8;9;0\"\n",
+    "note,x,y,z\n12\" pipe,1.5,-2,30\nbig \"old\" oak,4,5.25,6\n",
     "Yard survey 2024\n1.5,-2,30\n4,5.25,6\n",
     "Scan 2024-01-05 10:30\n1.5 -2 30\n4 5.25 6\n",
     "x,y,z,450,550\n1.5,-2,30,0,0\n4,5.25,6,0,0\n",
@@ -148,6 +159,10 @@ static const struct refusal refusals[] = {
     {"E,N,Height,Elevation\n1,2,3,4\n", "line 1: both 'Height' and 'Elevation' may be z"},
     {"id,x,y,z\n1,1,2,3\nTotal,1,2,3\nMean,1,2,3\n",
      "line 3: 'Total' seems to sum up the other rows"},
+    {"id,x,y,z\n11,1,2,3\n#12,4,5,6\n",
+     "line 3: '#12,4,5,6' may be a comment, or a row whose name"},
+    {"id x y z\n#A1 1 2 3\nA2 4 5 6\n", "line 2: '#A1 1 2 3' may be a comment"},
+    {"id,x,y,z\n#1,1,2,3\n#2,4,,6\n", "line 3: a value is empty"},
     {"4000000000\n1 2 3\n", "claims 4000000000 points, but only 6 bytes follow"},
     {"2\n1.25 2.25 3.25\n", "it holds 1 points, and its count line claims 1 more"},
     {"1\n1 2 3\n4 5 6\n", "line 3: there are more points"},
@@ -198,6 +213,20 @@ START_TEST(what_comes_late_is_understood_too)
 }
 END_TEST
 
+START_TEST(names_with_a_hash_are_read_beyond_the_first_lines)
+{
+    enum { ROWS = 1000 };
+    struct sample sample = {0};
+    put_text(&sample, "name,x,y,z\n");
+    for (int row = 0; row < ROWS; row++)
+        put_text(&sample, "%s%d,%d,2,3\n", row < _i * ROWS / 2 ? "P" : "#", row, row);
+    pcell_cloud *cloud = read_cloud(save_sample("a.csv", &sample));
+    ck_assert_uint_eq(pcell_cloud_points(cloud).count, ROWS);
+    assert_row(pcell_cloud_points(cloud), ROWS - 1, ROWS - 1, 2, 3);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 START_TEST(row_numbers_are_not_taken_for_x)
 {
     struct sample sample = {0};
@@ -232,6 +261,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT_OF(refusals));
     tcase_add_loop_test(tests, thousands_may_be_grouped, 0, COUNT_OF(grouped));
     tcase_add_test(tests, what_comes_late_is_understood_too);
+    tcase_add_loop_test(tests, names_with_a_hash_are_read_beyond_the_first_lines, 0, 2);
     tcase_add_test(tests, row_numbers_are_not_taken_for_x);
     tcase_add_test(tests, endless_lines_are_refused);
     return suite;

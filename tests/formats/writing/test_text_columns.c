@@ -32,6 +32,41 @@ START_TEST(text_comes_back_from_each_format_that_holds_it)
 }
 END_TEST
 
+static const char *const notes[] = {
+    "#12",
+    "# 12",
+    "1,2,3,4",
+    "1,2,3,4,5,6,7,8,9",
+    "1;2;3;4;5;6;7",
+    "1|2|3|4|5|6|7",
+    "1 2 3 4 5 6 7",
+    "1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5",
+    "1\t2\t3\t4\t5\t6\t7",
+};
+
+START_TEST(a_note_does_not_change_how_our_own_files_are_cut)
+{
+    const char *note = notes[_i / COUNT_OF(holders)];
+    struct sample sample = {0};
+    put_text(&sample, "x,y,z,gap,note,last\n1.5,2,3,,\"%s\",7\n4,5,6,a,\"%s\",8\n", note, note);
+    pcell_cloud *cloud = read_cloud(save_sample("a.csv", &sample));
+    cloud = read_cloud(write_as(holders[_i % COUNT_OF(holders)], cloud, PLAINLY)->path);
+    ck_assert_str_eq(as_csv(cloud), sample.bytes);
+}
+END_TEST
+
+static const char *const hashed_names[] = {
+    "name,x,y,z\n#12,1,2,3\n",
+    "x y z name\n1 2 3 #12\n",
+    "x\ty\tz\tname\n1\t2\t3\t#12\n",
+};
+
+START_TEST(a_name_keeps_its_hash)
+{
+    ck_assert_str_eq(as_csv(cloud_of("a.txt", hashed_names[_i])), "x,y,z,name\n1,2,3,\"#12\"\n");
+}
+END_TEST
+
 static const char *const others[] = {"b.ply", "b.pcd", "b.las", "b.pts"};
 
 START_TEST(the_other_formats_report_it)
@@ -138,6 +173,9 @@ Suite *test_suite(void)
     TCase *tests = add_case(suite, "text columns");
     tcase_add_loop_test(tests, text_comes_back_from_each_format_that_holds_it, 0,
                         COUNT_OF(holders));
+    tcase_add_loop_test(tests, a_note_does_not_change_how_our_own_files_are_cut, 0,
+                        COUNT_OF(notes) * COUNT_OF(holders));
+    tcase_add_loop_test(tests, a_name_keeps_its_hash, 0, COUNT_OF(hashed_names));
     tcase_add_loop_test(tests, the_other_formats_report_it, 0, COUNT_OF(others));
     tcase_add_test(tests, chosen_rows_keep_their_own_text);
     tcase_add_loop_test(tests, a_value_changes_only_if_it_could_run, 0, COUNT_OF(cells));
