@@ -167,6 +167,17 @@ const char *role_name(enum role role, size_t axis)
     return spelling->names[axis];
 }
 
+const char *const *role_names_with(struct span name)
+{
+    for (size_t i = 0; i < sizeof spellings / sizeof spellings[0]; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (span_is(name, spellings[i].names[axis]))
+                return spellings[i].names;
+        }
+    }
+    return NULL;
+}
+
 size_t column_bytes(const struct column *column)
 {
     if (column->kind == COLUMN_LIST)

@@ -107,6 +107,9 @@ const struct column *columns_find_intensity(const struct columns *columns);
 /* The name that we write for a part of a position, normal or colour. */
 const char *role_name(enum role role, size_t axis);
 
+/* The three names that give a role together, if `name` is one of them. Otherwise NULL. */
+const char *const *role_names_with(struct span name);
+
 /* The bytes of a column, and of a row, in a binary file. Lists count as empty. */
 size_t column_bytes(const struct column *column);
 size_t columns_row_bytes(const struct columns *columns);

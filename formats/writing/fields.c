@@ -1,5 +1,6 @@
 #include "formats/writing/fields.h"
 
+#include "formats/text/names.h"
 #include "formats/text_pool.h"
 #include "support/memory.h"
 
@@ -20,13 +21,19 @@ static bool is_taken(const struct fields *fields, const char *name)
     return false;
 }
 
+static void make_name(const struct fields *fields, char name[NAME_BYTES], const char *stem,
+                      const char *suffix)
+{
+    name_copy(name, stem, fields->dialect->naming);
+    size_t length = strlen(name);
+    length += (size_t)snprintf(name + length, NAME_BYTES - length, "%s", suffix);
+    for (size_t number = fields->count + 1; is_taken(fields, name); number++)
+        snprintf(name + length, NAME_BYTES - length, "_%zu", number);
+}
+
 static void add(struct fields *fields, struct field field, const char *stem, const char *suffix)
 {
-    name_copy(field.name, stem, fields->dialect->naming);
-    size_t length = strlen(field.name);
-    length += (size_t)snprintf(field.name + length, NAME_BYTES - length, "%s", suffix);
-    for (size_t number = fields->count + 1; is_taken(fields, field.name); number++)
-        snprintf(field.name + length, NAME_BYTES - length, "_%zu", number);
+    make_name(fields, field.name, stem, suffix);
     fields->items[fields->count++] = field;
     fields->row_bytes += field_bytes(&field);
     fields->row_values += field.count;
@@ -203,6 +210,52 @@ static void add_text(struct fields *fields, const struct column *column)
         export_note_text_left_out(fields->job, column);
 }
 
+/* What the reader of text makes of a name when it looks for positions, normals and colours. */
+static struct span bare_name(const struct field *field)
+{
+    return name_without_unit(span_trim(span_of(field->name)));
+}
+
+static size_t count_bare_names(const struct fields *fields, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < fields->count; i++)
+        count += span_is(bare_name(&fields->items[i]), name);
+    return count;
+}
+
+/* A header declares no types, so text named "red" would be refused as a bad colour. And "x[0]"
+ * would be a second x. */
+static bool would_claim_role(const struct fields *fields, const struct field *field)
+{
+    const struct span name = bare_name(field);
+    const char *const *names = role_names_with(name);
+    if (!names)
+        return false;
+    bool is_complete = true;
+    bool has_rival = false;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t uses = count_bare_names(fields, names[axis]);
+        is_complete &= uses > 0;
+        has_rival |= uses > 1 && span_is(name, names[axis]);
+    }
+    return is_complete && (field->texts || (has_rival && name.length < strlen(field->name)));
+}
+
+/* The mark goes in front, since the reader drops whatever follows a bracket. */
+static void mark_false_claims(struct fields *fields)
+{
+    for (struct field *field = fields->items; field < fields->items + fields->count; field++) {
+        if (!would_claim_role(fields, field))
+            continue;
+        char stem[NAME_BYTES + 1];
+        char name[NAME_BYTES];
+        snprintf(stem, sizeof stem, "_%s", field->name);
+        make_name(fields, name, stem, "");
+        memcpy(field->name, name, sizeof name);
+    }
+}
+
 static pcell_status add_everything(struct fields *fields)
 {
     const struct columns *columns = &fields->job->cloud->columns;
@@ -214,6 +267,8 @@ static pcell_status add_everything(struct fields *fields)
         else if (columns->items[i].kind == COLUMN_TEXT)
             add_text(fields, &columns->items[i]);
     }
+    if (fields->dialect->text_form == TEXT_AS_CELLS)
+        mark_false_claims(fields);
     return PCELL_OK;
 }
 

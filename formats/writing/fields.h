@@ -9,7 +9,7 @@ enum text_form { TEXT_LEFT_OUT, TEXT_AS_CELLS, TEXT_AS_NUMPY_STRINGS };
 
 /* What a format can hold, and how other programs expect to find it. */
 struct dialect {
-    enum naming naming;
+    enum name_form naming;
     enum text_form text_form;
     bool has_long_integers;
     bool has_arrays;             /* Fields of several values. */

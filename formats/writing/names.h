@@ -4,7 +4,7 @@
 
 enum { LONGEST_NAME = 128, NAME_BYTES = LONGEST_NAME + 64 /* With room for every suffix. */ };
 
-enum naming {
+enum name_form {
     NAMES_AS_WORDS,      /* One word of ASCII. */
     NAMES_AS_TEXT,       /* One line of UTF-8. */
     NAMES_AS_CELLS,      /* That, and nothing that would be taken for a number or a formula. */
@@ -12,6 +12,6 @@ enum naming {
 };
 
 /* Copies about LONGEST_NAME bytes at most, with '_' for each that the naming does not allow. */
-void name_copy(char copy[NAME_BYTES], const char *name, enum naming naming);
+void name_copy(char copy[NAME_BYTES], const char *name, enum name_form naming);
 
 #endif

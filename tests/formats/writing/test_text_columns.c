@@ -19,6 +19,7 @@ static const char *as_csv(pcell_cloud *cloud)
 }
 
 static const char *const holders[] = {"b.csv", "b.tsv", "b.txt", "b.xyz", "b.npy"};
+enum { TEXT_HOLDERS = 4 }; /* All but the last. */
 
 START_TEST(text_comes_back_from_each_format_that_holds_it)
 {
@@ -167,6 +168,52 @@ START_TEST(numpy_gets_unicode_strings_unless_they_are_too_long)
 }
 END_TEST
 
+/* One point at (1, 2, 3). Its three other fields take a byte each: 'A', 'B' and 'C'. */
+static pcell_cloud *cloud_with_fields(const char *fields)
+{
+    struct sample header = {0};
+    put_text(&header,
+             "{'descr': [('x', '|u1'), ('y', '|u1'), ('z', '|u1'), %s], "
+             "'fortran_order': False, 'shape': (1,)}\n",
+             fields);
+    struct sample file = {0};
+    put_bytes(&file, "\x93NUMPY\1\0", 8);
+    put_integer(&file, header.length, 2);
+    put_text(&file, "%s\1\2\3ABC", header.bytes);
+    return read_cloud(save_sample("a.npy", &file));
+}
+
+static const struct {
+    const char *fields;
+    const char *written;
+} misleading_names[] = {
+    {"('red', '|S1'), ('green', '|u1'), ('blue', '|u1')", "x,y,z,_red,green,blue\n1,2,3,A,66,67\n"},
+    {"('NX', '|u1'), ('ny', '|u1'), ('nz[m]', '|S1')", "x,y,z,NX,ny,_nz[m]\n1,2,3,65,66,C\n"},
+    {"('r', '|S1'), ('g', '|S1'), ('b', '|S1')", "x,y,z,_r,g,b\n1,2,3,A,B,C\n"},
+    {"('r', '|S1'), ('g', '|S1'), ('h', '|S1')", "x,y,z,r,g,h\n1,2,3,A,B,C\n"},
+    {"('x[0]', '|u1'), ('_x[0]', '|u1'), ('Z(m)', '|S1')",
+     "x,y,z,_x[0]_7,_x[0],_Z(m)\n1,2,3,65,66,C\n"},
+};
+
+START_TEST(no_field_is_read_back_in_a_role_that_it_did_not_have)
+{
+    const int index = _i / TEXT_HOLDERS;
+    pcell_cloud *cloud = cloud_with_fields(misleading_names[index].fields);
+    cloud = read_cloud(write_as(holders[_i % TEXT_HOLDERS], cloud, PLAINLY)->path);
+    ck_assert_str_eq(as_csv(cloud), misleading_names[index].written);
+}
+END_TEST
+
+START_TEST(a_name_of_blanks_or_in_brackets_still_names_its_column)
+{
+    static const char fields[] = "('(a)', '|u1'), ('[b]', '|u1'), (' ', '|u1')";
+    assert_fields(read_cloud(write_as("b.xyz", cloud_with_fields(fields), PLAINLY)->path),
+                  "x y z _(a) _[b] _");
+    assert_fields(read_cloud(write_as("b.csv", cloud_with_fields(fields), PLAINLY)->path),
+                  "x y z (a) [b] _");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("text columns");
@@ -183,5 +230,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, numbers_before_a_late_label_are_kept, 0, COUNT_OF(late_cells));
     tcase_add_test(tests, long_integers_are_numbers_with_every_digit);
     tcase_add_test(tests, numpy_gets_unicode_strings_unless_they_are_too_long);
+    tcase_add_loop_test(tests, no_field_is_read_back_in_a_role_that_it_did_not_have, 0,
+                        COUNT_OF(misleading_names) * TEXT_HOLDERS);
+    tcase_add_test(tests, a_name_of_blanks_or_in_brackets_still_names_its_column);
     return suite;
 }
