@@ -1,6 +1,7 @@
 #include "compiler/formula.h"
 
 #include "support/error.h"
+#include "support/hash_word.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -33,10 +34,8 @@ static uint32_t hash_of(const struct node *node)
     const uint64_t words[] = {value_bits(node),  node->opcode,      node->index,
                               node->operands[0], node->operands[1], node->operands[2]};
     uint64_t hash = 0;
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
-        hash = (hash ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++)
+        hash = hash_word(hash, words[i]);
     return (uint32_t)hash;
 }
 

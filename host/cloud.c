@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { WORD_BITS = 64, MOST_ROWS = INT32_MAX - ROWS_SEGMENT };
+enum { MOST_ROWS = INT32_MAX - ROWS_SEGMENT };
 
 /* Adds up the segments' counts. A single (0, 0, 0) is a point like any other. */
 static void count_usable(struct cloud *cloud, const struct survey_counts *counts)
@@ -23,7 +23,7 @@ static void count_usable(struct cloud *cloud, const struct survey_counts *counts
         cloud->count += counts[segment].usable;
         if (zeros == 1 && counts[segment].zeros == 1) {
             const size_t row = segment * ROWS_SEGMENT + counts[segment].last_zero;
-            usable[row / WORD_BITS] |= (uint64_t)1 << (row % WORD_BITS);
+            usable[row / USABLE_WORD_BITS] |= (uint64_t)1 << (row % USABLE_WORD_BITS);
             cloud->count++;
         }
     }
@@ -52,7 +52,7 @@ static size_t row_of_rank(const struct cloud *cloud, size_t rank)
     const uint64_t *usable = pcell_buffer_read(cloud->usable);
     const uint32_t *starts = pcell_buffer_read(cloud->starts);
     const size_t segment = segment_of_rank(cloud, rank);
-    size_t word = segment * ROWS_SEGMENT / WORD_BITS;
+    size_t word = segment * ROWS_SEGMENT / USABLE_WORD_BITS;
     rank -= starts[segment];
     while (rank >= (size_t)__builtin_popcountll(usable[word]))
         rank -= (size_t)__builtin_popcountll(usable[word++]);
@@ -60,7 +60,7 @@ static size_t row_of_rank(const struct cloud *cloud, size_t rank)
     uint64_t bits = usable[word];
     for (; rank > 0; rank--)
         bits &= bits - 1;
-    return word * WORD_BITS + (size_t)__builtin_ctzll(bits);
+    return word * USABLE_WORD_BITS + (size_t)__builtin_ctzll(bits);
 }
 
 static void measure(struct cloud *cloud)
@@ -147,10 +147,9 @@ void cloud_skip_beyond(struct cloud *cloud, double distance)
     for (size_t row = 0; row < cloud->rows.view.count; row++) {
         if (row % ROWS_SEGMENT == 0)
             starts[row / ROWS_SEGMENT] = (uint32_t)cloud->count;
-        const uint64_t bit = (uint64_t)1 << (row % WORD_BITS);
         if (is_beyond(cloud, row, distance))
-            usable[row / WORD_BITS] &= ~bit;
-        cloud->count += (usable[row / WORD_BITS] & bit) != 0;
+            usable[row / USABLE_WORD_BITS] &= ~((uint64_t)1 << (row % USABLE_WORD_BITS));
+        cloud->count += row_is_usable(usable, row);
     }
     if (cloud->count > 0)
         measure(cloud);

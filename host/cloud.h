@@ -16,6 +16,14 @@ struct cloud {
     double radius;    /* Holds three quarters of the points. Never 0. */
 };
 
+enum { USABLE_WORD_BITS = 64 };
+
+/* `usable` is the memory of a cloud's bitmap, which a loop need ask for only once. */
+static inline bool row_is_usable(const uint64_t *usable, size_t row)
+{
+    return usable[row / USABLE_WORD_BITS] >> (row % USABLE_WORD_BITS) & 1;
+}
+
 /* `points` must outlive the cloud. Free the cloud whether or not this succeeds. */
 pcell_status cloud_survey(pcell_lease *lease, pcell_points points, const char *name,
                           struct cloud *cloud);

@@ -1,6 +1,7 @@
 #include "host/thinning.h"
 
 #include "support/error.h"
+#include "support/hash_word.h"
 #include "support/memory.h"
 #include "support/progress.h"
 #include "support/view.h"
@@ -56,12 +57,9 @@ static pcell_status locate(const struct grid *grid, size_t row, struct location 
 /* The slot that holds a cell, or the empty one where it belongs. */
 static size_t *find_slot(const struct grid *grid, const int64_t index[3])
 {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     uint64_t hash = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        hash = (hash + (uint64_t)index[axis]) * golden_ratio;
-        hash ^= hash >> 32;
-    }
+    for (size_t axis = 0; axis < 3; axis++)
+        hash = hash_word(hash, (uint64_t)index[axis]);
     const size_t mask = SLOTS_PER_CELL * grid->capacity - 1;
     size_t slot = (size_t)hash & mask;
     while (grid->slots[slot] > 0 &&
@@ -128,7 +126,7 @@ static pcell_status visit_rows(struct grid *grid, enum pass pass)
     for (size_t row = 0; row < rows; row++) {
         if (row % ROWS_PER_REPORT == 0)
             TRY(progress_report("thinning", pass * rows + row, PASSES * rows));
-        if (!(usable[row / 64] >> row % 64 & 1))
+        if (!row_is_usable(usable, row))
             continue;
         struct location location;
         TRY(locate(grid, row, &location));
