@@ -61,13 +61,23 @@ static pcell_status downsample_into(pcell_lease *lease, const struct cloud *clou
     return status;
 }
 
-/* Writes either centroids or rows. */
-static pcell_status reduce_cells(pcell_lease *lease, pcell_points points, double voxel,
-                                 double *centroids, size_t *rows, size_t *count)
+/* It also clears the count, which is then right after a failure and for a cloud with no points. */
+static pcell_status check_reduction(pcell_points points, double voxel, const void *results,
+                                    const char *results_name, size_t *count)
 {
+    if (!count || (!results && points.count > 0))
+        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the %s or their count is NULL",
+                    results_name);
     *count = 0;
     if (!isfinite(voxel) || voxel <= 0)
         return FAIL(PCELL_ERROR_ARGUMENT, "the voxel size must be positive and finite");
+    return PCELL_OK;
+}
+
+pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double voxel,
+                              double *centroids, size_t *count)
+{
+    TRY(check_reduction(points, voxel, centroids, "centroids", count));
     if (points.count == 0)
         return PCELL_OK;
 
@@ -75,27 +85,27 @@ static pcell_status reduce_cells(pcell_lease *lease, pcell_points points, double
     struct cloud cloud;
     pcell_status status = cloud_survey(lease, points, "points", &cloud);
     if (status == PCELL_OK && cloud.count > 0)
-        status = centroids ? downsample_into(lease, &cloud, voxel, centroids, count)
-                           : thin_out(&cloud, voxel, rows, count);
+        status = downsample_into(lease, &cloud, voxel, centroids, count);
     cloud_free(&cloud);
     float_mode_leave(mode);
     return status;
 }
 
-pcell_status pcell_downsample(pcell_lease *lease, pcell_points points, double voxel,
-                              double *centroids, size_t *count)
-{
-    if (!count || (!centroids && points.count > 0))
-        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the centroids or their count is NULL");
-    return reduce_cells(lease, points, voxel, centroids, NULL, count);
-}
-
 pcell_status pcell_downsample_rows(pcell_lease *lease, pcell_points points, double voxel,
                                    size_t *rows, size_t *count)
 {
-    if (!count || (!rows && points.count > 0))
-        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the rows or their count is NULL");
-    return reduce_cells(lease, points, voxel, NULL, rows, count);
+    TRY(check_reduction(points, voxel, rows, "rows", count));
+    if (points.count == 0)
+        return PCELL_OK;
+
+    const float_mode mode = float_mode_enter();
+    struct cloud cloud;
+    pcell_status status = cloud_survey(lease, points, "points", &cloud);
+    if (status == PCELL_OK && cloud.count > 0)
+        status = thin_out(&cloud, voxel, rows, count);
+    cloud_free(&cloud);
+    float_mode_leave(mode);
+    return status;
 }
 
 static void restore_order(const struct tree_buffers *tree, float (*normals)[3])
