@@ -2,21 +2,20 @@
 
 #include "cli/output_paths.h"
 
-#include <string.h>
-
-#define NOWHERE "/dev/null"
-
-/* Only the library knows its formats, what each can hold, and whether it was built with all that
- * they need. So it is asked to write to nowhere, and no rows unless they make a grid. */
-static pcell_status rehearse(const struct arguments *arguments, const pcell_cloud *cloud,
-                             pcell_write_report *report)
+static pcell_write_options format_options(const struct arguments *arguments)
 {
-    static const size_t no_rows[1];
     pcell_write_options options;
     pcell_write_options_init(&options);
-    options.format = arguments->format ? arguments->format : extension_of(arguments->output_path);
-    options.rows = pcell_cloud_points(cloud).width > 0 ? NULL : no_rows;
-    return pcell_cloud_write(NOWHERE, cloud, &options, report);
+    options.format = arguments->format;
+    options.as_text = arguments->as_text;
+    return options;
+}
+
+static pcell_status check_writing(const struct arguments *arguments, const pcell_cloud *cloud,
+                                  pcell_write_report *report)
+{
+    const pcell_write_options options = format_options(arguments);
+    return pcell_cloud_write_check(arguments->output_path, cloud, &options, report);
 }
 
 static pcell_status try_format(const struct arguments *arguments)
@@ -24,26 +23,19 @@ static pcell_status try_format(const struct arguments *arguments)
     pcell_cloud *empty = NULL;
     pcell_status status = pcell_cloud_create(pcell_points_f32(NULL, 0), &empty);
     if (status == PCELL_OK)
-        status = rehearse(arguments, empty, NULL);
+        status = check_writing(arguments, empty, NULL);
     pcell_cloud_free(empty);
     return status;
 }
 
 enum exit_status check_cloud_format(const struct arguments *arguments)
 {
-    const char *path = arguments->output_path;
-    if (!path || (!arguments->format && is_stream(path)))
+    if (!arguments->output_path || try_format(arguments) == PCELL_OK)
         return STATUS_SUCCESS;
-    if (try_format(arguments) == PCELL_OK)
-        return STATUS_SUCCESS;
-
-    const char *reason = pcell_last_error();
-    if (strstr(reason, NOWHERE ": ") == reason)
-        reason += strlen(NOWHERE ": ");
     if (arguments->format)
-        complain("--format %s: %s", arguments->format, reason);
+        complain("--format %s: %s", arguments->format, pcell_last_error());
     else
-        complain("%s: %s", path, reason);
+        complain("%s", pcell_last_error());
     return STATUS_BAD_INPUT;
 }
 
@@ -54,7 +46,7 @@ enum exit_status check_replacement(const struct arguments *arguments, const pcel
         return STATUS_SUCCESS;
     pcell_write_report report;
     pcell_write_report_init(&report);
-    RETURN_IF_FAILED(checked(rehearse(arguments, cloud, &report)));
+    RETURN_IF_FAILED(checked(check_writing(arguments, cloud, &report)));
     if (!report.left_out[0])
         return STATUS_SUCCESS;
     complain("%s: writing over it would lose %s; choose another name", path, report.left_out);
@@ -65,10 +57,7 @@ enum exit_status write_cloud(const struct arguments *arguments, const pcell_clou
                              const pcell_transform *transform, struct chosen_rows rows,
                              pcell_write_report *report)
 {
-    pcell_write_options options;
-    pcell_write_options_init(&options);
-    options.format = arguments->format;
-    options.as_text = arguments->as_text;
+    pcell_write_options options = format_options(arguments);
     options.transform = transform;
     options.rows = rows.items;
     options.row_count = rows.count;

@@ -34,12 +34,6 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-const char *extension_of(const char *path)
-{
-    const char *dot = strrchr(base_name(path), '.');
-    return dot ? dot + 1 : "";
-}
-
 struct folder {
     char path[PATH_MAX];
 };

@@ -21,9 +21,6 @@ enum exit_status check_output(struct named_path output, const struct named_path 
 /* Ignores letter case. */
 bool has_extension(const char *path, const char *extension);
 
-/* Without its dot; "" if there is none. */
-const char *extension_of(const char *path);
-
 bool is_standard_output(const char *path);
 
 /* Whether it is a device, a pipe or an open descriptor. */

@@ -50,14 +50,17 @@ static pcell_status find_writer(const char *path, const char *name, const struct
     }
     if (*found && (*found)->write)
         return PCELL_OK;
+    if (name)
+        return FAIL(PCELL_ERROR_ARGUMENT, "a cloud is written only as " WRITTEN_CLOUDS);
     return FAIL(PCELL_ERROR_ARGUMENT, "%s: a cloud is written only as " WRITTEN_CLOUDS, path);
 }
 
-static pcell_status write_job(const char *path, struct export_job *job)
+typedef pcell_status job_runner(const char *path, const struct format *format,
+                                const struct export_job *job);
+
+static pcell_status write_job(const char *path, const struct format *format,
+                              const struct export_job *job)
 {
-    const struct format *format = NULL;
-    TRY(find_writer(path, job->options.format, &format));
-    TRY(export_prepare(job));
     struct output output;
     pcell_status status = output_open(&output, path);
     if (status == PCELL_OK)
@@ -65,21 +68,48 @@ static pcell_status write_job(const char *path, struct export_job *job)
     return output_close(&output, status);
 }
 
-pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
-                               const pcell_write_options *options, pcell_write_report *report)
+/* The writer itself runs, so that the check cannot drift from what it does. */
+static pcell_status rehearse_job(const char *path, const struct format *format,
+                                 const struct export_job *job)
 {
-    if (!path || !cloud)
-        return FAIL(PCELL_ERROR_ARGUMENT, "pcell_cloud_write: the path or the cloud is NULL");
+    struct output output = output_rehearsal(path);
+    return format->write(&output, job);
+}
+
+static pcell_status export_cloud(const char *path, const pcell_cloud *cloud,
+                                 const pcell_write_options *options, pcell_write_report *report,
+                                 job_runner *run)
+{
     pcell_write_report own_report = {0};
     struct export_job job = {.cloud = cloud, .report = &own_report};
     TRY(sized_read(options, &job.options, sizeof job.options, "pcell_write_options"));
     if (report)
         TRY(sized_check(report, sizeof own_report, "pcell_write_report"));
+    const struct format *format = NULL;
+    TRY(find_writer(path, job.options.format, &format));
 
     const float_mode saved = float_mode_enter();
-    const pcell_status status = write_job(path, &job);
+    pcell_status status = export_prepare(&job);
+    if (status == PCELL_OK)
+        status = run(path, format, &job);
     float_mode_leave(saved);
     if (report && status == PCELL_OK)
         sized_write(report, &own_report, sizeof own_report);
     return status;
+}
+
+pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cloud,
+                               const pcell_write_options *options, pcell_write_report *report)
+{
+    if (!path || !cloud)
+        return FAIL(PCELL_ERROR_ARGUMENT, "pcell_cloud_write: the path or the cloud is NULL");
+    return export_cloud(path, cloud, options, report, write_job);
+}
+
+pcell_status pcell_cloud_write_check(const char *path, const pcell_cloud *cloud,
+                                     const pcell_write_options *options, pcell_write_report *report)
+{
+    if (!path || !cloud)
+        return FAIL(PCELL_ERROR_ARGUMENT, "pcell_cloud_write_check: the path or the cloud is NULL");
+    return export_cloud(path, cloud, options, report, rehearse_job);
 }

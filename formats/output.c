@@ -154,11 +154,15 @@ pcell_status output_open(struct output *output, const char *path)
 
 pcell_status output_write(struct output *output, const void *data, size_t bytes)
 {
+    if (output_is_rehearsal(output))
+        return PCELL_OK;
     return fwrite(data, 1, bytes, output->stream) == bytes ? PCELL_OK : fail_to_write(output);
 }
 
 pcell_status output_print(struct output *output, const char *format, ...)
 {
+    if (output_is_rehearsal(output))
+        return PCELL_OK;
     locale_t own = plain_locale_enter();
     if (!own)
         return fail_to_write(output);

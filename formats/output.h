@@ -22,6 +22,17 @@ bool output_is_stream(const char *path);
 /* Whether or not it succeeds, output_close() must follow. */
 pcell_status output_open(struct output *output, const char *path);
 
+/* An output that keeps nothing, and needs no closing. `path` is only for messages. */
+static inline struct output output_rehearsal(const char *path)
+{
+    return (struct output){.path = path};
+}
+
+static inline bool output_is_rehearsal(const struct output *output)
+{
+    return !output->stream;
+}
+
 pcell_status output_write(struct output *output, const void *data, size_t bytes);
 
 /* As fprintf(), in the C locale. */

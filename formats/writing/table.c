@@ -165,7 +165,7 @@ pcell_status table_write(struct output *output, const struct export_job *job,
     pcell_status status = fields_describe(&table.fields, job, dialect);
     if (status == PCELL_OK)
         status = write_header(output, &table.fields);
-    if (status == PCELL_OK)
+    if (status == PCELL_OK && !output_is_rehearsal(output))
         status = export_visit(job, write_batch, &table);
     fields_free(&table.fields);
     memory_free(table.rows);

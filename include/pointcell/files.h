@@ -106,6 +106,12 @@ PCELL_API pcell_status pcell_cloud_write(const char *path, const pcell_cloud *cl
                                          const pcell_write_options *options,
                                          pcell_write_report *report);
 
+/* Gives the refusal or the report that pcell_cloud_write() would, but creates and changes no file.
+ * So it does not tell whether `path` can be written. It may read the cloud's own file again. */
+PCELL_API pcell_status pcell_cloud_write_check(const char *path, const pcell_cloud *cloud,
+                                               const pcell_write_options *options,
+                                               pcell_write_report *report);
+
 /* Rows of numbers of one type: descriptors, points of any dimension, or answers. */
 typedef struct pcell_array pcell_array;
 
