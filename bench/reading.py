@@ -20,13 +20,14 @@ ROUNDING = 1e-6  # Open3D's tensors may hold floats.
 POSITION = [(axis, "<f4") for axis in "xyz"]
 NORMAL = [(f"n{axis}", "<f4") for axis in "xyz"]
 COLOR = [(channel, "u1") for channel in ("red", "green", "blue")]
+INTENSITY = [("intensity", "u1")]
 PLY_TYPES = {"<f4": "float", "u1": "uchar"}
 
 Fields = list[tuple[str, str]]
 
 
 def write_cloud(name: str, fields: Fields, encoding: str) -> Path:
-    """The encoding is one of PLY's, or empty for text with no header."""
+    """The encoding is one of PLY's, or empty for text with no header but a PTS count."""
     random = np.random.default_rng(0)
     rows = np.empty(POINTS, fields)
     for field, _ in fields:
@@ -37,6 +38,8 @@ def write_cloud(name: str, fields: Fields, encoding: str) -> Path:
             lines = ["ply", f"format {encoding} 1.0", f"element vertex {POINTS}"]
             lines += [f"property {PLY_TYPES[kind]} {field}" for field, kind in fields]
             file.write("\n".join([*lines, "end_header", ""]).encode())
+        elif path.suffix == ".pts":
+            file.write(f"{POINTS}\n".encode())
         if encoding.startswith("binary"):
             file.write(rows.tobytes())
         else:
@@ -64,6 +67,12 @@ ROWS = [
     Row("LAS", partial(survey_file, SMALL, "target"), "laspy", 2),
     Row("LAS, ten times as large", partial(survey_file, LARGE, "target"), "laspy", 2),
     Row("XYZ text", partial(write_cloud, "plain.xyz", POSITION, ""), "open3d", 5),
+    Row(
+        "PTS, with intensity and colours",
+        partial(write_cloud, "colored.pts", POSITION + INTENSITY + COLOR, ""),
+        "open3d",
+        5,
+    ),
     Row(
         "ASCII PLY, with colours",
         partial(write_cloud, "text.ply", POSITION + COLOR, "ascii"),
