@@ -36,6 +36,12 @@ enum cell_kind cell_kind(struct span cell)
     return CELL_TEXT;
 }
 
+bool cell_is_gap(struct span cell)
+{
+    const enum cell_kind kind = cell_kind(cell);
+    return kind == CELL_EMPTY || kind == CELL_MISSING;
+}
+
 bool cell_is_integer(struct span cell)
 {
     if (span_starts_with(cell, "-") || span_starts_with(cell, "+"))
@@ -71,6 +77,17 @@ struct tally line_tally(struct span line, char separator)
     return tally;
 }
 
+/* Markdown's fences come along when a table is copied from a web page. */
+static const char *comment_marker(struct span line)
+{
+    static const char *const markers[] = {"#", "//", "```"};
+    for (size_t i = 0; i < sizeof markers / sizeof markers[0]; i++) {
+        if (span_starts_with(line, markers[i]))
+            return markers[i];
+    }
+    return NULL;
+}
+
 bool line_is_comment(struct span line, struct span *comment)
 {
     line = span_trim(line);
@@ -80,8 +97,8 @@ bool line_is_comment(struct span line, struct span *comment)
         line = span_after(line, 1);
 
     /* Taking a row that starts with #N/A for a comment would drop it without a word. */
-    const char *marker = span_starts_with(line, "#") ? "#" : "//";
-    if (!span_starts_with(line, marker) || starts_with_spreadsheet_error(line))
+    const char *marker = comment_marker(line);
+    if (!marker || starts_with_spreadsheet_error(line))
         return false;
     *comment = span_trim(span_after(line, strlen(marker)));
     return true;

@@ -19,6 +19,15 @@ enum { CELLS_OF_LABELS = 1 << CELL_NUMBER_LIKE | 1 << CELL_TEXT };
 
 enum cell_kind cell_kind(struct span cell);
 
+/* Whether it is empty, or says that its value is missing. */
+bool cell_is_gap(struct span cell);
+
+/* Whether a cell that was cut from `line` stood in quotes. */
+static inline bool cell_was_quoted(struct span line, struct span cell)
+{
+    return cell.start > line.start && cell.start[-1] == '"';
+}
+
 /* From this size on, a double no longer holds every whole number. */
 #define FIRST_LONG_INTEGER 0x1p53
 
@@ -37,7 +46,7 @@ struct tally {
 
 struct tally line_tally(struct span line, char separator);
 
-/* Whether the line starts with # or //. If so, `comment` is what follows. */
+/* Whether the line starts with #, // or ```. If so, `comment` is what follows. */
 bool line_is_comment(struct span line, struct span *comment);
 
 /* Cuts a comment off the end of a row of numbers. */

@@ -117,12 +117,10 @@ static pcell_status take_numbers(const struct sheet *sheet, struct span line,
             continue;
         if (numbers->count == MOST_NUMBERS)
             return FAIL_AT_LINE(sheet->input, "there are too many numbers; " EXPECTED);
-        if (notation_parse(sheet->notation, cell, &numbers->values[numbers->count++]))
-            continue;
-        if (cell_kind(cell) != CELL_TEXT)
-            return sheet_fail_number(sheet, line, cell);
-        return FAIL_AT_LINE(sheet->input, "'%s' is not a number; " EXPECTED,
-                            span_excerpt(cell).text);
+        if (cell_kind(cell) == CELL_TEXT)
+            return FAIL_AT_LINE(sheet->input, "'%s' is not a number; " EXPECTED,
+                                span_excerpt(cell).text);
+        TRY(sheet_parse_finite(sheet, line, cell, &numbers->values[numbers->count++]));
     }
 
     /* Decimal commas in a column of numbers show as rows of different lengths. */

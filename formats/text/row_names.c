@@ -66,6 +66,10 @@ static void note_header(struct row_names *names, struct span line, char declared
     const bool is_comment = line_is_comment(line, &comment);
     const struct name_line header =
         is_comment ? names_after_lead(comment, separator) : names_in_line(line, separator);
+    const struct span first = name_without_unit(first_filled_cell(header.rest, header.separator));
+    if (cell_kind(first) == CELL_NUMBER)
+        return; /* A row may have thousands of cells, which are slow to compare with names. */
+
     const struct axes axes = names_find_axes(header);
     const struct tally tally = line_tally(header.rest, header.separator);
     const bool may_head_table = !is_comment && tally.numbers == 0 && tally.filled > 1 &&
@@ -73,7 +77,6 @@ static void note_header(struct row_names *names, struct span line, char declared
     if (axes.named < 3 && !may_head_table)
         return;
 
-    const struct span first = name_without_unit(first_filled_cell(header.rest, header.separator));
     *names = (struct row_names){
         .columns = names_count(header),
         .separator = header.separator,
@@ -114,8 +117,7 @@ enum hash_meaning row_names_judge(const struct row_names *names, struct span lin
     struct span name;
     if (!names->may_lead || !find_name(names, line, &name) || !span_starts_with(name, "#"))
         return HASH_STARTS_COMMENT;
-    const bool is_quoted = name.start > line.start && name.start[-1] == '"';
-    if (is_quoted)
+    if (cell_was_quoted(line, name))
         return HASH_STARTS_NAME;
 
     const struct span from_name = span_after(line, (size_t)(name.start - line.start));

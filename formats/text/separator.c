@@ -65,12 +65,11 @@ static bool is_better(struct tally one, struct tally other)
 
 static bool has_spaces_between_numbers(struct span line)
 {
-    const char *start = line.start;
+    struct span rest = line;
     struct span cell;
-    while (span_next_cell(&line, '\t', &cell)) {
-        const bool is_quoted = cell.start > start && cell.start[-1] == '"';
+    while (span_next_cell(&rest, '\t', &cell)) {
         const struct tally words = line_tally(cell, SEPARATOR_BLANKS);
-        if (!is_quoted && words.numbers > 1 && words.texts == 0)
+        if (!cell_was_quoted(line, cell) && words.numbers > 1 && words.texts == 0)
             return true;
     }
     return false;

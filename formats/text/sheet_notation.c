@@ -2,16 +2,33 @@
 
 #include "formats/text/text_row.h"
 
+#include <math.h>
+
 enum { SURVEYED_COLUMNS = 256 };
+
+enum heard_cells { CELLS_WITHOUT_QUOTES, CELLS_IN_QUOTES, ALL_CELLS };
 
 /* A code such as 1,5 among names says nothing about the numbers. `kinds` is each column's. */
 static void note_notation(struct notation_clues *clues, struct span row, char separator,
-                          const unsigned kinds[SURVEYED_COLUMNS])
+                          const unsigned kinds[SURVEYED_COLUMNS], enum heard_cells heard)
 {
+    struct span rest = row;
     struct span cell;
-    for (size_t column = 0; span_next_cell(&row, separator, &cell); column++) {
-        if (column >= SURVEYED_COLUMNS || !(kinds[column] & 1U << CELL_TEXT))
+    for (size_t column = 0; span_next_cell(&rest, separator, &cell); column++) {
+        const bool is_among_names = column < SURVEYED_COLUMNS && (kinds[column] & 1U << CELL_TEXT);
+        const enum heard_cells own =
+            cell_was_quoted(row, cell) ? CELLS_IN_QUOTES : CELLS_WITHOUT_QUOTES;
+        if (!is_among_names && (heard == ALL_CELLS || heard == own))
             notation_note(clues, cell);
+    }
+}
+
+static void note_sample(const struct sheet *sheet, struct notation_clues *clues,
+                        const unsigned kinds[SURVEYED_COLUMNS], enum heard_cells heard)
+{
+    for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
+        if (!sheet->sample.lines[i].is_comment)
+            note_notation(clues, sheet->sample.lines[i].text, sheet->separator, kinds, heard);
     }
 }
 
@@ -27,7 +44,7 @@ static void look_further(const struct sheet *sheet, struct notation_clues *clues
     struct span row;
     while (!clues->proven.decimal_mark && sheet_next_row(&ahead, &row) == PCELL_OK &&
            row.length > 0)
-        note_notation(clues, row, sheet->separator, kinds);
+        note_notation(clues, row, sheet->separator, kinds, ALL_CELLS);
 }
 
 static struct notation find_notation(const struct sheet *sheet)
@@ -35,10 +52,10 @@ static struct notation find_notation(const struct sheet *sheet)
     struct notation_clues clues = {0};
     unsigned kinds[SURVEYED_COLUMNS] = {0};
     sheet_survey_columns(sheet, kinds, SURVEYED_COLUMNS);
-    for (size_t i = sheet->headings; i < sheet->sample.count; i++) {
-        if (!sheet->sample.lines[i].is_comment)
-            note_notation(&clues, sheet->sample.lines[i].text, sheet->separator, kinds);
-    }
+
+    /* A number in quotes may be a note, such as "1,5", so the others speak first. */
+    note_sample(sheet, &clues, kinds, CELLS_WITHOUT_QUOTES);
+    note_sample(sheet, &clues, kinds, CELLS_IN_QUOTES);
     look_further(sheet, &clues, kinds);
     if (clues.proven.decimal_mark)
         return clues.proven;
@@ -100,4 +117,16 @@ pcell_status sheet_fail_number(const struct sheet *sheet, struct span row, struc
                             span_excerpt(cell).text, has_dots ? "comma" : "point");
     return FAIL_AT_LINE(sheet->input, "'%s' has a decimal %s, unlike the numbers before it",
                         span_excerpt(cell).text, has_dots ? "comma" : "point");
+}
+
+pcell_status sheet_parse_finite(const struct sheet *sheet, struct span row, struct span cell,
+                                double *value)
+{
+    if (cell_is_gap(cell))
+        return FAIL_AT_LINE(sheet->input, "a number is missing in '%s'", span_excerpt(row).text);
+    if (!notation_parse(sheet->notation, cell, value))
+        return sheet_fail_number(sheet, row, cell);
+    if (!isfinite(*value))
+        return FAIL_AT_LINE(sheet->input, "'%s' is not finite", span_excerpt(cell).text);
+    return PCELL_OK;
 }

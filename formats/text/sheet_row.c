@@ -40,12 +40,6 @@ static bool has_right_width(const struct sheet *sheet, struct span row,
     return cells == columns->count;
 }
 
-static bool is_gap(struct span cell)
-{
-    const enum cell_kind kind = cell_kind(cell);
-    return kind == CELL_EMPTY || kind == CELL_MISSING;
-}
-
 static pcell_status take_cell(const struct sheet *sheet, struct span row, struct span cell,
                               struct column *column, const struct cell_reviewer *reviewer, char *to)
 {
@@ -55,11 +49,11 @@ static pcell_status take_cell(const struct sheet *sheet, struct span row, struct
     const bool is_number = notation_parse(sheet->notation, cell, &value);
     const bool is_long = is_number && fabs(value) >= FIRST_LONG_INTEGER && cell_is_integer(cell);
     if (reviewer && (!is_number || is_long))
-        TRY(reviewer->review(reviewer->context, column, cell));
+        TRY(reviewer->review(reviewer->context, column, row, cell));
     if (column->kind == COLUMN_TEXT)
         return text_pool_add_cell(column->texts, cell, to);
 
-    if (!is_number && !(reviewer && column->role != ROLE_POSITION && is_gap(cell)))
+    if (!is_number && !(reviewer && column->role != ROLE_POSITION && cell_is_gap(cell)))
         return sheet_fail_number(sheet, row, cell);
     memcpy(to, &(double){is_number ? value : NAN}, sizeof value);
     return PCELL_OK;

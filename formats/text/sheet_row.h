@@ -7,7 +7,7 @@
 /* For a cloud, whose points may have gaps and text anywhere but in their position. */
 struct cell_reviewer {
     /* It sees each cell that a double cannot hold, and may turn the field into text. */
-    pcell_status (*review)(void *context, struct column *field, struct span cell);
+    pcell_status (*review)(void *context, struct column *field, struct span row, struct span cell);
     void *context;
 };
 

@@ -3,20 +3,14 @@
 #include "formats/text/sheet_notation.h"
 #include "formats/text/text_row.h"
 
-#include <math.h>
-
 static pcell_status parse_row(const struct sheet *sheet, struct span line, double row[4])
 {
     if (line_tally(line, sheet->separator).width != 4)
         return text_row_fail_count(sheet->input, line, sheet->separator, 4);
     struct span rest = line;
     struct span cell;
-    for (size_t i = 0; i < 4 && span_next_cell(&rest, sheet->separator, &cell); i++) {
-        if (!notation_parse(sheet->notation, cell, &row[i]))
-            return sheet_fail_number(sheet, line, cell);
-        if (!isfinite(row[i]))
-            return FAIL_AT_LINE(sheet->input, "'%s' is not finite", span_excerpt(cell).text);
-    }
+    for (size_t i = 0; i < 4 && span_next_cell(&rest, sheet->separator, &cell); i++)
+        TRY(sheet_parse_finite(sheet, line, cell, &row[i]));
     return PCELL_OK;
 }
 

@@ -35,12 +35,15 @@ static pcell_status find_text_columns(struct reader *reader)
 }
 
 /* Notes may begin anywhere, and point 1000 may be followed by 1000A. But without a header to vouch
- * for the column, that is more likely a damaged number. */
-static pcell_status review_cell(void *context, struct column *field, struct span cell)
+ * for the column, that is more likely a damaged number. So is "1,5" among decimal points. */
+static pcell_status review_cell(void *context, struct column *field, struct span row,
+                                struct span cell)
 {
     const struct reader *reader = context;
     const enum cell_kind kind = cell_kind(cell);
-    const bool is_label = kind == CELL_TEXT || (kind == CELL_NUMBER_LIKE && reader->has_header);
+    const bool may_be_label =
+        kind == CELL_NUMBER_LIKE || (kind == CELL_NUMBER && cell_was_quoted(row, cell));
+    const bool is_label = kind == CELL_TEXT || (may_be_label && reader->has_header);
     if (field->role != ROLE_NONE || !(is_label || cell_is_integer(cell)))
         return PCELL_OK;
     return text_column_start(reader->cloud, field, reader->cloud->count - 1);

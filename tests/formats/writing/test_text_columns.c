@@ -1,6 +1,8 @@
 /* Names, codes and long integers, from a spreadsheet to each format. */
 #include "tests/formats/writing/written.h"
 
+#include <unistd.h>
+
 static const char survey[] = "Point;Northing;Easting;Elevation;Code\n"
                              "007;2,5;1,5;3;-A12\n"
                              "CP1;5;4;6;\"B\xC3\xB6schung; 2\"\" \xE2\x82\xAC\xF0\x9F\x8C\xB3\"\n"
@@ -36,6 +38,8 @@ END_TEST
 static const char *const notes[] = {
     "#12",
     "# 12",
+    "1,5",
+    "1,234",
     "1,2,3,4",
     "1,2,3,4,5,6,7,8,9",
     "1;2;3;4;5;6;7",
@@ -74,6 +78,24 @@ START_TEST(the_other_formats_report_it)
 {
     const struct written *file = write_as(others[_i], cloud_of("a.csv", survey), PLAINLY);
     ck_assert_str_eq(file->report.left_out, "the text in 'Point', the text in 'Code'");
+}
+END_TEST
+
+START_TEST(a_check_gives_the_report_and_leaves_the_file_alone)
+{
+    pcell_cloud *cloud = cloud_of("a.csv", survey);
+    const char *path = scratch_path(others[_i]);
+    pcell_write_report report;
+    pcell_write_report_init(&report);
+    assert_ok(pcell_cloud_write_check(path, cloud, NULL, &report));
+    ck_assert_str_eq(report.left_out, "the text in 'Point', the text in 'Code'");
+    ck_assert_uint_eq(report.points, 3);
+    ck_assert_int_ne(access(path, F_OK), 0);
+
+    ck_assert_int_eq(pcell_cloud_write_check("b.e57", cloud, NULL, NULL), PCELL_ERROR_ARGUMENT);
+    assert_has(pcell_last_error(), "b.e57: a cloud is written only as");
+    ck_assert_int_eq(pcell_cloud_write_check(path, NULL, NULL, NULL), PCELL_ERROR_ARGUMENT);
+    pcell_cloud_free(cloud);
 }
 END_TEST
 
@@ -224,6 +246,8 @@ Suite *test_suite(void)
                         COUNT_OF(notes) * COUNT_OF(holders));
     tcase_add_loop_test(tests, a_name_keeps_its_hash, 0, COUNT_OF(hashed_names));
     tcase_add_loop_test(tests, the_other_formats_report_it, 0, COUNT_OF(others));
+    tcase_add_loop_test(tests, a_check_gives_the_report_and_leaves_the_file_alone, 0,
+                        COUNT_OF(others));
     tcase_add_test(tests, chosen_rows_keep_their_own_text);
     tcase_add_loop_test(tests, a_value_changes_only_if_it_could_run, 0, COUNT_OF(cells));
     tcase_add_test(tests, between_blanks_the_last_text_may_be_several_words);

@@ -196,6 +196,7 @@ static const struct refusal bad_transforms[] = {
     {"1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n0 0 0 1\n", "line 5"},
     {"1 0 0\n", "line 1: expected 4 values but found 3"},
     {"1 0 0 1,500\n", "line 1: '1,500' may have a decimal comma"},
+    {"1,0,#N/A,0\n", "line 1: a number is missing in '1,0,#N/A,0'"},
     {"1 0 0 nan\n", "'nan' is not finite"},
     {"[1 0 0 0]\n", "'[1' is not a number"},
 };
