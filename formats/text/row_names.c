@@ -61,7 +61,7 @@ static bool find_name(const struct row_names *names, struct span line, struct sp
 /* A comment is a header only if it names the axes. */
 static void note_header(struct row_names *names, struct span line, char declared_separator)
 {
-    const char separator = declared_separator ? declared_separator : SEPARATOR_BLANKS;
+    const char separator = (char)(declared_separator ? declared_separator : SEPARATOR_BLANKS);
     struct span comment;
     const bool is_comment = line_is_comment(line, &comment);
     const struct name_line header =
