@@ -77,15 +77,30 @@ struct tally line_tally(struct span line, char separator)
     return tally;
 }
 
-/* Markdown's fences come along when a table is copied from a web page. */
+#define CODE_FENCE "```"
+
+/* Markdown's fences come along when a table is copied from a web page. At most a language's name
+ * follows one, so a line with more cells is a row. */
+static bool is_code_fence(struct span line)
+{
+    if (!span_starts_with(line, CODE_FENCE))
+        return false;
+    const struct span language = span_trim(span_after(line, strlen(CODE_FENCE)));
+    for (const char *separator = ",;|\t "; *separator; separator++) {
+        if (line_tally(language, *separator).width > 1)
+            return false;
+    }
+    return true;
+}
+
 static const char *comment_marker(struct span line)
 {
-    static const char *const markers[] = {"#", "//", "```"};
+    static const char *const markers[] = {"#", "//"};
     for (size_t i = 0; i < sizeof markers / sizeof markers[0]; i++) {
         if (span_starts_with(line, markers[i]))
             return markers[i];
     }
-    return NULL;
+    return is_code_fence(line) ? CODE_FENCE : NULL;
 }
 
 bool line_is_comment(struct span line, struct span *comment)
@@ -127,7 +142,7 @@ static bool ends_in_label(struct span text)
 static bool starts_with_remark(struct span text)
 {
     struct span remark;
-    return !is_blank(text.start[0]) && line_is_comment(text, &remark) &&
+    return !is_blank(text.start[0]) && !is_code_fence(text) && line_is_comment(text, &remark) &&
            !starts_with_html_color(text);
 }
 

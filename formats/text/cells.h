@@ -46,7 +46,7 @@ struct tally {
 
 struct tally line_tally(struct span line, char separator);
 
-/* Whether the line starts with #, // or ```. If so, `comment` is what follows. */
+/* Whether the line starts with # or //, or is a code fence. If so, `comment` is what follows. */
 bool line_is_comment(struct span line, struct span *comment);
 
 /* Cuts a comment off the end of a row of numbers. */

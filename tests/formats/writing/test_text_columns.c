@@ -72,6 +72,15 @@ START_TEST(a_name_keeps_its_hash)
 }
 END_TEST
 
+START_TEST(backticks_in_a_row_are_no_code_fence)
+{
+    pcell_cloud *cloud = cloud_of("a.csv", "```csv\nname,x,y,z,path,note\n```a,1,2,3,b/3```,c\n"
+                                           "d,4,5,6,e/f,7```\n```\n");
+    ck_assert_str_eq(as_csv(cloud),
+                     "x,y,z,name,path,note\n1,2,3,```a,b/3```,c\n4,5,6,d,e/f,7```\n");
+}
+END_TEST
+
 static const char *const others[] = {"b.ply", "b.pcd", "b.las", "b.pts"};
 
 START_TEST(the_other_formats_report_it)
@@ -245,6 +254,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_note_does_not_change_how_our_own_files_are_cut, 0,
                         COUNT_OF(notes) * COUNT_OF(holders));
     tcase_add_loop_test(tests, a_name_keeps_its_hash, 0, COUNT_OF(hashed_names));
+    tcase_add_test(tests, backticks_in_a_row_are_no_code_fence);
     tcase_add_loop_test(tests, the_other_formats_report_it, 0, COUNT_OF(others));
     tcase_add_loop_test(tests, a_check_gives_the_report_and_leaves_the_file_alone, 0,
                         COUNT_OF(others));
