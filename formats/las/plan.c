@@ -1,5 +1,7 @@
 #include "formats/las/plan.h"
 
+#include "formats/las/extra_bytes.h"
+#include "formats/las/fields.h"
 #include "support/memory.h"
 
 void las_plan_add_slot(struct las_plan *plan, const struct column *column, size_t element,
@@ -12,10 +14,11 @@ void las_plan_add_slot(struct las_plan *plan, const struct column *column, size_
 
 pcell_status las_plan_make(struct las_plan *plan, const struct export_job *job)
 {
-    /* A packed colour takes four slots, and an intensity may take two. */
-    enum { SPARE_SLOTS = 4, NEW_RECORDS = 2 };
+    enum { NEW_RECORDS = 2 }; /* The descriptors of extra bytes, and LASzip's. */
     const struct las_file *old = job->cloud->las;
-    const size_t most_slots = columns_row_values(&job->cloud->columns) + SPARE_SLOTS;
+    /* Each slot fills one value of the new point, and a column may feed several. */
+    const size_t most_slots =
+        old ? columns_row_values(&job->cloud->columns) : LAS_MOST_FIELDS + LAS_MOST_DESCRIPTORS;
     const size_t most_records = (old ? old->record_count : 0) + NEW_RECORDS;
 
     *plan = (struct las_plan){0};

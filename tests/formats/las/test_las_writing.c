@@ -153,6 +153,22 @@ START_TEST(a_cloud_too_wide_for_millimetres_is_reported)
 }
 END_TEST
 
+START_TEST(many_packed_colours_are_all_kept)
+{
+    struct sample sample = {0};
+    put_text(&sample, "FIELDS x y z");
+    for (int i = 0; i < 40; i++)
+        put_text(&sample, " rgba");
+    put_text(&sample, "\nPOINTS 1\nDATA ascii\n1 2 3");
+    for (int i = 1; i <= 40; i++)
+        put_text(&sample, " %d", i);
+    pcell_cloud *cloud = read_cloud(convert(save_sample("a.pcd", &sample), "a.las", NULL, NULL));
+    ck_assert_double_eq(field_value(cloud, 0, "blue"), 257);
+    ck_assert_double_eq(field_value(cloud, 0, "packed_blue_39"), 40);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 #ifdef HAVE_LASZIP
 
 START_TEST(laz_keeps_every_byte)
@@ -207,6 +223,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, las_comes_back_whole_from_another_format, 0, 2 * MADE_FORMATS);
     tcase_add_test(tests, other_fields_become_extra_bytes);
     tcase_add_test(tests, a_cloud_too_wide_for_millimetres_is_reported);
+    tcase_add_test(tests, many_packed_colours_are_all_kept);
 #ifdef HAVE_LASZIP
     tcase_add_loop_test(tests, laz_keeps_every_byte, 0, MADE_FORMATS);
     tcase_add_test(tests, false_laz_is_refused);
