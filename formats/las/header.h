@@ -39,7 +39,12 @@ enum las_header_item {
 
 enum { LAS_TEXT_BYTES = 32, LAS_LEGACY_RETURNS = 5, LAS_RETURNS = 15 };
 
-enum las_encoding_flag { LAS_HAS_WAVEFORMS = 2, LAS_HAS_WAVEFORM_FILE = 4, LAS_HAS_WKT = 16 };
+enum las_encoding_flag {
+    LAS_HAS_STANDARD_TIME = 1,
+    LAS_HAS_WAVEFORMS = 2,
+    LAS_HAS_WAVEFORM_FILE = 4,
+    LAS_HAS_WKT = 16
+};
 
 /* LASzip sets one of the top two bits of the point format. */
 enum { LAS_COMPRESSED = 0x80, LAS_POINT_FORMAT_MASK = 0x3F };

@@ -122,6 +122,13 @@ static void add_colors(struct draft *draft)
     }
 }
 
+/* Whether a separate channel has values that the standard colour cuts off at black or white. */
+static bool is_clipped(const struct draft *draft, const struct column *channel)
+{
+    const struct las_tally *tally = las_tally_of(&draft->survey, channel);
+    return tally->lowest < 0 || tally->highest > white_of_triple(draft);
+}
+
 /* Viewers show only the standard intensity, so one from 0 to 1 goes there too, stretched. */
 static void add_stretched_intensity(struct draft *draft, const struct las_field *field)
 {
@@ -134,6 +141,16 @@ static void add_stretched_intensity(struct draft *draft, const struct las_field 
     las_plan_add_slot(draft->plan, column, 0, packing);
 }
 
+/* Half of the pair says nothing about the other half, which then stays 0. */
+static void assume_single_returns(struct draft *draft)
+{
+    const struct las_field *number = las_find_field(&draft->fields, "return_number");
+    const struct las_field *total = las_find_field(&draft->fields, "number_of_returns");
+    if (!namesake(draft, number->name) && !namesake(draft, total->name))
+        draft->plan->single_return =
+            (uint8_t)(1U << number->packing.first_bit | 1U << total->packing.first_bit);
+}
+
 static void add_standard_fields(struct draft *draft)
 {
     for (size_t i = 0; i < draft->fields.count; i++) {
@@ -143,9 +160,8 @@ static void add_standard_fields(struct draft *draft)
             las_plan_add_slot(draft->plan, column, 0, field->packing);
         else if (strcmp(field->name, "intensity") == 0)
             add_stretched_intensity(draft, field);
-        else if (field->packing.position == LAS_AT_RETURN_NUMBER && field->packing.bit_count > 1)
-            draft->plan->single_return |= (uint8_t)(1U << field->packing.first_bit);
     }
+    assume_single_returns(draft);
     if (draft->colors.count > 0)
         add_colors(draft);
 }
@@ -263,12 +279,23 @@ static void add_extra_fields(struct draft *draft)
             continue;
         if (column->role == ROLE_PACKED_COLOR)
             add_extra_channels(draft, column);
-        else if (!colors_include(&draft->colors, column))
+        else if (!colors_include(&draft->colors, column) || is_clipped(draft, column))
             add_extra_column(draft, column, column->name);
     }
     if (draft->surplus_count > 0)
         export_note_left_out(draft->survey.job, "the last %zu values of each point",
                              draft->surplus_count);
+}
+
+/* The header says whether times count from the start of a week. Those of a flight may run on into
+ * the next one, but any others can only be adjusted standard times. */
+static bool has_standard_time(const struct draft *draft)
+{
+    enum { WEEK_SECONDS = 7 * 24 * 60 * 60 };
+    const struct las_field *field = las_find_field(&draft->fields, "gps_time");
+    const struct column *column = field ? column_for(draft, field) : NULL;
+    const struct las_tally *tally = column ? las_tally_of(&draft->survey, column) : NULL;
+    return tally && fmax(tally->highest, -tally->lowest) > 2 * WEEK_SECONDS;
 }
 
 /* Every program opens LAS 1.2, so that is written where it is enough. There is no date, so that the
@@ -281,8 +308,10 @@ static void start_header(const struct draft *draft)
                            draft->survey.job->finite_count > UINT32_MAX;
     file->minor_version = needs_1_4 ? 4 : 2;
     file->header_bytes = needs_1_4 ? LAS_1_4_HEADER_BYTES : LAS_1_2_HEADER_BYTES;
+    file->encoding = (layout.is_extended ? LAS_HAS_WKT : 0) |
+                     (has_standard_time(draft) ? LAS_HAS_STANDARD_TIME : 0);
     las_put_text(file->header, LAS_MAGIC, strlen(LAS_MAGIC));
-    las_put_integer(file->header + LAS_AT_ENCODING, layout.is_extended ? LAS_HAS_WKT : 0, 2);
+    las_put_integer(file->header + LAS_AT_ENCODING, file->encoding, 2);
     las_put_integer(file->header + LAS_AT_MAJOR_VERSION, 1, 1);
     las_put_integer(file->header + LAS_AT_MINOR_VERSION, file->minor_version, 1);
     las_put_text(file->header + LAS_AT_SYSTEM, "OTHER", LAS_TEXT_BYTES);

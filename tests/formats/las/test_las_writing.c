@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { AT_SCALES = 131, AT_BOUNDS = 179 };
+enum { AT_ENCODING = 6, AT_SCALES = 131, AT_BOUNDS = 179 };
 
 static const pcell_transform quarter_turn = {
     {{0, -1, 0, 4000000.0123}, {1, 0, 0, 0.0047}, {0, 0, 1, 0.0033}, {0, 0, 0, 1}}};
@@ -169,6 +169,43 @@ START_TEST(many_packed_colours_are_all_kept)
 }
 END_TEST
 
+START_TEST(clipped_colours_are_kept_as_they_were)
+{
+    const char *text = save_text("a.csv", "x,y,z,red,green,blue\n1,2,3,70000,-5,3\n");
+    pcell_cloud *cloud = read_cloud(convert(text, "a.las", NULL, NULL));
+    ck_assert_double_eq(field_value(cloud, 0, "red"), 65535);
+    ck_assert_double_eq(field_value(cloud, 0, "original_red"), 70000);
+    ck_assert_double_eq(field_value(cloud, 0, "original_green"), -5);
+    ck_assert_str_eq(pcell_cloud_field_name(cloud, pcell_cloud_field_count(cloud) - 1),
+                     "original_green");
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(half_of_a_return_invents_no_other_half)
+{
+    const char *text = save_text("a.csv", "x,y,z,return_number\n1,2,3,3\n");
+    pcell_cloud *cloud = read_cloud(convert(text, "a.las", NULL, NULL));
+    ck_assert_double_eq(field_value(cloud, 0, "return_number"), 3);
+    ck_assert_double_eq(field_value(cloud, 0, "number_of_returns"), 0);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+static const struct {
+    double seconds;
+    unsigned encoding;
+} times[] = {{0, 0}, {605000.5, 0}, {3e8, 1}, {-5e7, 1}};
+
+START_TEST(the_header_tells_the_kind_of_time)
+{
+    struct sample sample = {0};
+    put_text(&sample, "x,y,z,gps_time\n1,2,3,%.1f\n", times[_i].seconds);
+    load_sample(convert(save_sample("a.csv", &sample), "a.las", NULL, NULL), &sample);
+    ck_assert_uint_eq(integer_at(&sample, AT_ENCODING, 2), times[_i].encoding);
+}
+END_TEST
+
 #ifdef HAVE_LASZIP
 
 START_TEST(laz_keeps_every_byte)
@@ -224,6 +261,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, other_fields_become_extra_bytes);
     tcase_add_test(tests, a_cloud_too_wide_for_millimetres_is_reported);
     tcase_add_test(tests, many_packed_colours_are_all_kept);
+    tcase_add_test(tests, clipped_colours_are_kept_as_they_were);
+    tcase_add_test(tests, half_of_a_return_invents_no_other_half);
+    tcase_add_loop_test(tests, the_header_tells_the_kind_of_time, 0, COUNT_OF(times));
 #ifdef HAVE_LASZIP
     tcase_add_loop_test(tests, laz_keeps_every_byte, 0, MADE_FORMATS);
     tcase_add_test(tests, false_laz_is_refused);
