@@ -160,18 +160,39 @@ static pcell_status read_extended_records(const struct source *source, struct la
     return PCELL_OK;
 }
 
+static struct las_record *extended_record_at(const struct las_file *file, uint64_t position)
+{
+    for (size_t i = 0; i < file->record_count; i++) {
+        struct las_record *record = &file->records[i];
+        if (record->is_extended && record->position - LAS_EXTENDED_HEADING_BYTES == position)
+            return record;
+    }
+    return NULL;
+}
+
+static bool lies_after_points(const struct source *source, const struct las_file *file,
+                              uint64_t position)
+{
+    if (position < file->points_start || position >= source->size)
+        return false;
+    return file->is_compressed ||
+           (position - file->points_start) / file->row_bytes >= file->point_count;
+}
+
 /* The header points at them, and in LAS 1.4 they are usually among the extended records too. */
 static pcell_status read_waveforms(const struct source *source, struct las_file *file)
 {
-    if (!(file->encoding & LAS_HAS_WAVEFORMS) || file->minor_version < 3 ||
-        file->header_bytes < LAS_1_3_HEADER_BYTES || las_find_record(file, LAS_RECORD_WAVEFORMS))
+    if (!las_claims_waveforms(file) || file->header_bytes < LAS_1_3_HEADER_BYTES ||
+        las_find_record(file, LAS_RECORD_WAVEFORMS))
         return PCELL_OK;
+    /* laspy drops the waveforms of LAS 1.3, and keeps the pointer. */
     const uint64_t position = las_integer(file->header + LAS_AT_WAVEFORMS_START, 8);
-    if (position == 0)
+    if (!lies_after_points(source, file, position))
         return PCELL_OK;
-    TRY(read_extended_records(source, file, position, 1));
+    if (!extended_record_at(file, position))
+        TRY(read_extended_records(source, file, position, 1));
     /* Writers disagree about its user's name. */
-    file->records[file->record_count - 1].kind = LAS_RECORD_WAVEFORMS;
+    extended_record_at(file, position)->kind = LAS_RECORD_WAVEFORMS;
     return PCELL_OK;
 }
 

@@ -59,6 +59,12 @@ struct span las_find_data(const struct las_file *file, enum las_record_kind kind
 struct las_record las_make_record(enum las_record_kind kind, const char *description, char *data,
                                   size_t length);
 
+/* Whether the header says that they lie within the file. */
+static inline bool las_claims_waveforms(const struct las_file *file)
+{
+    return file->minor_version >= 3 && file->encoding & LAS_HAS_WAVEFORMS;
+}
+
 static inline size_t las_heading_bytes(const struct las_record *record)
 {
     return record->is_extended ? LAS_EXTENDED_HEADING_BYTES : LAS_HEADING_BYTES;

@@ -9,8 +9,10 @@
 /* The points start with the position of the table of their chunks, which follows them. */
 enum { LAZ_POINTER_BYTES = 8 };
 
-/* Checks what can be known of a file with points without expanding them. */
-pcell_status laz_check_chunks(const struct source *source, const struct las_file *file);
+/* Checks what can be known without expanding the points. `has_more_points` tells of chunks that the
+ * header's count does not reach. */
+pcell_status laz_check_chunks(const struct source *source, const struct las_file *file,
+                              bool *has_more_points);
 
 /* In a build without LASzip, the calls below fail with a message that says how to get it. */
 

@@ -40,27 +40,43 @@ static pcell_status find_table(const struct source *source, const struct las_fil
     return PCELL_OK;
 }
 
-pcell_status laz_check_chunks(const struct source *source, const struct las_file *file)
+static pcell_status count_chunks(const struct source *source, const struct las_file *file,
+                                 uint64_t *chunks)
 {
+    uint64_t table = 0;
+    TRY(find_table(source, file, &table));
+    TRY(read_integer(source, table + sizeof(uint32_t), sizeof(uint32_t), chunks));
+    /* A chunk starts with one point as it is. Some writers end with an empty one. */
+    if (*chunks > (table - file->points_start) / file->row_bytes + 1)
+        return FAIL_IN_SOURCE(source, "it claims %" PRIu64 " chunks, more than it holds", *chunks);
+    return PCELL_OK;
+}
+
+pcell_status laz_check_chunks(const struct source *source, const struct las_file *file,
+                              bool *has_more_points)
+{
+    *has_more_points = false;
+    if (file->point_count == 0) {
+        *has_more_points = file->points_end - file->points_start >=
+                           LAZ_POINTER_BYTES + file->row_bytes + TABLE_HEADING_BYTES;
+        return PCELL_OK;
+    }
     const struct span record = las_find_data(file, LAS_RECORD_LASZIP);
     if (!describes_rows_of(record, file->row_bytes))
         return FAIL_IN_SOURCE(source, "its points are compressed, but no record says how");
     if (las_integer(record.start + AT_COMPRESSOR, 2) < FIRST_CHUNKED_COMPRESSOR)
         return PCELL_OK;
 
-    uint64_t table = 0;
     uint64_t chunks = 0;
-    TRY(find_table(source, file, &table));
-    TRY(read_integer(source, table + sizeof(uint32_t), sizeof(uint32_t), &chunks));
-    /* A chunk starts with one point as it is. Some writers end with an empty one. */
-    if (chunks > (table - file->points_start) / file->row_bytes + 1)
-        return FAIL_IN_SOURCE(source, "it claims %" PRIu64 " chunks, more than it holds", chunks);
+    TRY(count_chunks(source, file, &chunks));
     /* Chunks of varying size claim the largest. */
-    const uint64_t room = chunks * las_integer(record.start + AT_CHUNK_POINTS, 4);
+    const uint64_t chunk_points = las_integer(record.start + AT_CHUNK_POINTS, 4);
+    const uint64_t room = chunks * chunk_points;
     if (file->point_count > room)
         return FAIL_IN_SOURCE(source,
                               "the header claims %" PRIu64 " points, but its chunks have room "
                               "for %" PRIu64,
                               file->point_count, room);
+    *has_more_points = chunk_points != UINT32_MAX && room - file->point_count > chunk_points;
     return PCELL_OK;
 }

@@ -8,6 +8,7 @@
 #include "support/progress.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 static pcell_status add_position(pcell_cloud *cloud)
 {
@@ -48,9 +49,32 @@ static void describe(pcell_cloud *cloud)
     cloud_name_format(cloud, "%s 1.%u, point format %u", file->is_compressed ? "LAZ" : "LAS",
                       file->minor_version, file->point_format);
     las_name_coordinate_system(cloud);
-    const uint64_t room = (file->points_end - file->points_start) / file->row_bytes;
-    if (!file->is_compressed && room > file->point_count)
+    if (las_claims_waveforms(file) && !las_find_record(file, LAS_RECORD_WAVEFORMS))
+        cloud_note_left_out(cloud, "waveforms that the header claims but the file lacks");
+}
+
+static uint64_t bytes_after_records(const struct source *source, const struct las_file *file)
+{
+    uint64_t end = file->points_end;
+    for (size_t i = 0; i < file->record_count; i++)
+        end = MAX(end, file->records[i].position + file->records[i].length);
+    return source->size - end;
+}
+
+/* A writer that is cut off leaves counts and lengths too low. Less than a point is padding. */
+static pcell_status check_extent(pcell_cloud *cloud)
+{
+    const struct las_file *file = cloud->las;
+    const struct source *source = &cloud->file.source;
+    bool has_more_points = false;
+    if (file->is_compressed)
+        TRY(laz_check_chunks(source, file, &has_more_points));
+    else
+        has_more_points =
+            (file->points_end - file->points_start) / file->row_bytes > file->point_count;
+    if (has_more_points || bytes_after_records(source, file) >= file->row_bytes)
         cloud_note_left_out(cloud, "data that the header does not declare");
+    return PCELL_OK;
 }
 
 static pcell_status append_batch(void *context, const struct file_batch *batch)
@@ -67,10 +91,8 @@ static pcell_status read_points(pcell_cloud *cloud)
     rows->start = file->points_start;
     rows->count = file->point_count;
     rows->row_bytes = file->row_bytes;
-    if (file->is_compressed && rows->count > 0) {
-        TRY(laz_check_chunks(&rows->source, file));
+    if (file->is_compressed && rows->count > 0)
         rows->expand = laz_expand;
-    }
     const bool is_streamed = records_stream_if_large(cloud);
 
     /* Only expanding them proves a claim of compressed points, so they take room as they come. */
@@ -89,5 +111,6 @@ pcell_status las_read(struct input *input, pcell_cloud *cloud)
     TRY(add_columns(cloud));
     cloud_lay_out(cloud, false);
     describe(cloud);
+    TRY(check_extent(cloud));
     return read_points(cloud);
 }

@@ -197,6 +197,32 @@ START_TEST(damage_gives_a_cloud_or_a_message)
 }
 END_TEST
 
+START_TEST(data_after_the_last_record_are_reported)
+{
+    struct sample sample = {0};
+    put_las(&sample, &full);
+    put_text(&sample, "%100s", "more waves");
+    pcell_cloud *cloud = read_cloud(save_sample("a.las", &sample));
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), "data that the header does not declare");
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+/* It points into the points, at their end, or past it. */
+START_TEST(a_stale_pointer_to_waveforms_is_reported)
+{
+    const struct recipe recipe = {3, 4, .encoding = 2};
+    struct sample sample = {0};
+    put_las(&sample, &recipe);
+    set_integer(&sample, 227, sample.length - 100 + 100 * (size_t)_i, 8);
+    pcell_cloud *cloud = read_cloud(save_sample("a.las", &sample));
+    assert_made_fields(cloud, recipe.format);
+    ck_assert_str_eq(pcell_cloud_left_out(cloud),
+                     "waveforms that the header claims but the file lacks");
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("reading LAS");
@@ -210,5 +236,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, false_claims_are_named, 0, COUNT_OF(lies));
     tcase_add_test(tests, uncounted_points_are_reported);
     tcase_add_test(tests, damage_gives_a_cloud_or_a_message);
+    tcase_add_test(tests, data_after_the_last_record_are_reported);
+    tcase_add_loop_test(tests, a_stale_pointer_to_waveforms_is_reported, 0, 3);
     return suite;
 }

@@ -206,6 +206,15 @@ START_TEST(the_header_tells_the_kind_of_time)
 }
 END_TEST
 
+START_TEST(waveforms_under_another_name_are_written_once)
+{
+    const struct recipe recipe = {
+        4, 9, 2, .extended = {{"a user", 1, "a", 1}, {"LAS_Spec", 65535, "waves", 5}}};
+    const char *path = save_las(&recipe);
+    assert_same_las(convert(path, "copy.las", NULL, NULL), path);
+}
+END_TEST
+
 #ifdef HAVE_LASZIP
 
 START_TEST(laz_keeps_every_byte)
@@ -231,6 +240,30 @@ START_TEST(false_laz_is_refused)
     assert_refused(save_sample("many.laz", &file), "claims 4000000000 points");
     set_integer(&file, 107, 40000, 4);
     assert_refused(save_sample("more.laz", &file), "cannot expand");
+}
+END_TEST
+
+static void assert_laz_count_leaves_out(struct sample *file, uint64_t count, const char *left_out)
+{
+    set_integer(file, 107, count, 4);
+    pcell_cloud *cloud = read_cloud(save_sample("counted.laz", file));
+    ck_assert_str_eq(pcell_cloud_left_out(cloud), left_out);
+    pcell_cloud_free(cloud);
+}
+
+START_TEST(uncounted_chunks_are_reported)
+{
+    enum { TWO_CHUNKS = 50001 };
+    static const float zeros[3 * TWO_CHUNKS];
+    pcell_cloud *cloud = NULL;
+    assert_ok(pcell_cloud_create(pcell_points_f32(zeros, TWO_CHUNKS), &cloud));
+    assert_ok(pcell_cloud_write(scratch_path("a.laz"), cloud, NULL, NULL));
+    pcell_cloud_free(cloud);
+    struct sample file;
+    load_sample(scratch_path("a.laz"), &file);
+    assert_laz_count_leaves_out(&file, TWO_CHUNKS, "");
+    assert_laz_count_leaves_out(&file, 10, "data that the header does not declare");
+    assert_laz_count_leaves_out(&file, 0, "data that the header does not declare");
 }
 END_TEST
 
@@ -264,9 +297,11 @@ Suite *test_suite(void)
     tcase_add_test(tests, clipped_colours_are_kept_as_they_were);
     tcase_add_test(tests, half_of_a_return_invents_no_other_half);
     tcase_add_loop_test(tests, the_header_tells_the_kind_of_time, 0, COUNT_OF(times));
+    tcase_add_test(tests, waveforms_under_another_name_are_written_once);
 #ifdef HAVE_LASZIP
     tcase_add_loop_test(tests, laz_keeps_every_byte, 0, MADE_FORMATS);
     tcase_add_test(tests, false_laz_is_refused);
+    tcase_add_test(tests, uncounted_chunks_are_reported);
 #else
     tcase_add_test(tests, laz_says_how_to_get_laszip);
 #endif
