@@ -29,25 +29,35 @@ struct span las_extra_name(const char *descriptor)
     return (struct span){descriptor + AT_NAME, strnlen(descriptor + AT_NAME, LAS_TEXT_BYTES)};
 }
 
-/* A value is scaled only if its double leads back to the same bits. */
-static struct packing packing_of(const char *descriptor, pcell_type type, size_t element,
-                                 size_t position)
+static struct packing declared_packing(const char *descriptor, pcell_type type, size_t element,
+                                       size_t position)
 {
     const unsigned options = descriptor[AT_TYPE] ? (uint8_t)descriptor[AT_OPTIONS] : 0;
     const size_t skip = element * sizeof(double);
     const double scale = options & HAS_SCALE ? las_double(descriptor + AT_SCALES + skip) : 1;
     const double shift = options & HAS_OFFSET ? las_double(descriptor + AT_OFFSETS + skip) : 0;
-    const bool is_short_integer = !type_is_float(type) && pcell_type_bytes(type) <= sizeof(int32_t);
-    const bool is_reversible = is_short_integer && isnormal(scale) && isfinite(scale * 0x1p49) &&
-                               fabs(shift / scale) < 0x1p48;
-    if (!is_reversible || (scale == 1 && shift == 0))
+    if (!isnormal(scale) || (scale == 1 && shift == 0))
         return (struct packing){.type = type, .position = position};
     return (struct packing){.type = type, .position = position, .scale = scale, .shift = shift};
+}
+
+/* Whether every scaled value's double leads back to the same bits. */
+static bool is_reversible(struct packing packing)
+{
+    return !type_is_float(packing.type) && pcell_type_bytes(packing.type) <= sizeof(int32_t) &&
+           isfinite(packing.scale * 0x1p49) && fabs(packing.shift / packing.scale) < 0x1p48;
 }
 
 static pcell_status add_column(struct columns *columns, struct span name, struct packing packing,
                                size_t count)
 {
+    /* The stored numbers are kept then, under a name that does not pass them off as the values. */
+    char unscaled[3 * LAS_TEXT_BYTES];
+    if (packing.scale != 0 && !is_reversible(packing)) {
+        snprintf(unscaled, sizeof unscaled, "%.*s_unscaled", (int)name.length, name.start);
+        name = span_of(unscaled);
+        packing.scale = packing.shift = 0;
+    }
     TRY(columns_add(columns, name, packing.scale != 0 ? PCELL_FLOAT64 : packing.type));
     columns_last(columns)->packing = packing;
     columns_last(columns)->count = count;
@@ -56,9 +66,9 @@ static pcell_status add_column(struct columns *columns, struct span name, struct
 
 static bool share_their_scale(const char *descriptor, pcell_type type, size_t count)
 {
-    const struct packing first = packing_of(descriptor, type, 0, 0);
+    const struct packing first = declared_packing(descriptor, type, 0, 0);
     for (size_t i = 1; i < count && descriptor[AT_TYPE]; i++) {
-        const struct packing other = packing_of(descriptor, type, i, 0);
+        const struct packing other = declared_packing(descriptor, type, i, 0);
         if (other.scale != first.scale || other.shift != first.shift)
             return false;
     }
@@ -70,12 +80,12 @@ static pcell_status add_described(struct columns *columns, const char *descripto
 {
     const struct span name = las_extra_name(descriptor);
     if (share_their_scale(descriptor, type, count))
-        return add_column(columns, name, packing_of(descriptor, type, 0, position), count);
+        return add_column(columns, name, declared_packing(descriptor, type, 0, position), count);
     for (size_t i = 0; i < count; i++) {
         char numbered[2 * LAS_TEXT_BYTES];
         snprintf(numbered, sizeof numbered, "%.*s_%zu", (int)name.length, name.start, i);
         const size_t at = position + i * pcell_type_bytes(type);
-        TRY(add_column(columns, span_of(numbered), packing_of(descriptor, type, i, at), 1));
+        TRY(add_column(columns, span_of(numbered), declared_packing(descriptor, type, i, at), 1));
     }
     return PCELL_OK;
 }

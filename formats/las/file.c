@@ -261,11 +261,13 @@ void las_file_free(struct las_file *file)
 
 const struct las_record *las_find_record(const struct las_file *file, enum las_record_kind kind)
 {
-    for (size_t i = file->record_count; i > 0; i--) {
-        if (file->records[i - 1].kind == kind)
-            return &file->records[i - 1];
+    const struct las_record *found = NULL;
+    for (size_t i = 0; i < file->record_count; i++) {
+        const struct las_record *record = &file->records[i];
+        if (record->kind == kind && (!found || record->is_extended))
+            found = record;
     }
-    return NULL;
+    return found;
 }
 
 struct span las_find_data(const struct las_file *file, enum las_record_kind kind)

@@ -49,7 +49,7 @@ pcell_status las_file_read(const struct source *source, struct las_file **file);
 
 void las_file_free(struct las_file *file);
 
-/* The last record of its kind, since an extended one overrides. NULL if there is none. */
+/* The first record of its kind, unless an extended one overrides it. NULL if there is none. */
 const struct las_record *las_find_record(const struct las_file *file, enum las_record_kind kind);
 
 /* Its data; empty if there is none. */

@@ -223,6 +223,41 @@ START_TEST(a_stale_pointer_to_waveforms_is_reported)
 }
 END_TEST
 
+START_TEST(numbers_that_cannot_be_scaled_say_so)
+{
+    struct sample descriptors = {0};
+    put_descriptor(&descriptors, "long", 8, 8, 0.001, 0);
+    put_descriptor(&descriptors, "float", 9, 16, 0, 100);
+    put_descriptor(&descriptors, "plain", 9, 8 | 16, 1, 0);
+    const struct recipe recipe = {
+        4, 0, .extra_bytes = 16,
+        .records = {{"LASF_Spec", 4, descriptors.bytes, descriptors.length}}};
+    const char *path = save_las(&recipe);
+    pcell_cloud *cloud = read_cloud(path);
+    ck_assert_double_eq(field_value(cloud, 0, "long_unscaled"), (double)0x0807060504030201);
+    ck_assert_double_lt(field_value(cloud, 0, "float_unscaled"), 1);
+    ck_assert_double_lt(field_value(cloud, 0, "plain"), 1);
+    pcell_cloud_free(cloud);
+    assert_same_las(convert(path, "copy.las", NULL, NULL), path);
+}
+END_TEST
+
+START_TEST(the_first_descriptors_count_unless_extended_ones_follow)
+{
+    struct sample first = {0};
+    struct sample second = {0};
+    put_descriptor(&first, "first", 1, 0, 0, 0);
+    put_descriptor(&second, "second", 1, 0, 0, 0);
+    struct recipe recipe = {4, 0, .extra_bytes = 2,
+                            .records = {{"LASF_Spec", 4, first.bytes, first.length}}};
+    *(_i ? &recipe.extended[0] : &recipe.records[1]) =
+        (struct made_record){"LASF_Spec", 4, second.bytes, second.length};
+    pcell_cloud *cloud = read_cloud(save_las(&recipe));
+    ck_assert_double_eq(field_value(cloud, 0, _i ? "second" : "first"), 1);
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("reading LAS");
@@ -238,5 +273,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, damage_gives_a_cloud_or_a_message);
     tcase_add_test(tests, data_after_the_last_record_are_reported);
     tcase_add_loop_test(tests, a_stale_pointer_to_waveforms_is_reported, 0, 3);
+    tcase_add_test(tests, numbers_that_cannot_be_scaled_say_so);
+    tcase_add_loop_test(tests, the_first_descriptors_count_unless_extended_ones_follow, 0, 2);
     return suite;
 }
