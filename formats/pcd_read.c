@@ -86,7 +86,23 @@ static pcell_status read_compressed(struct input *input, pcell_cloud *cloud, uin
     else
         status = FAIL_IN_FILE(input, "the compressed data are damaged");
     memory_free(expanded);
+    input_consume(input, block.packed_bytes);
     return status;
+}
+
+/* PCL pads binary files with a page of zeros at most, and other writers add a line end. Anything
+ * else after the points means that the header miscounts them. */
+static pcell_status note_trailing_bytes(struct input *input, pcell_cloud *cloud)
+{
+    enum { LARGEST_PAGE = 64 << 10 };
+    struct span rest;
+    TRY(input_peek(input, LARGEST_PAGE + 1, &rest));
+    bool is_padding = rest.length <= LARGEST_PAGE;
+    for (size_t i = 0; i < rest.length && is_padding; i++)
+        is_padding = rest.start[i] == '\0' || rest.start[i] == '\r' || rest.start[i] == '\n';
+    if (!is_padding)
+        cloud_note_left_out(cloud, "data that the header does not declare");
+    return PCELL_OK;
 }
 
 pcell_status pcd_read(struct input *input, pcell_cloud *cloud)
@@ -99,11 +115,13 @@ pcell_status pcd_read(struct input *input, pcell_cloud *cloud)
     cloud_name_format(cloud, "%s PCD", encodings[data]);
     cloud_lay_out(cloud, data == PCD_ASCII);
 
-    /* PCL pads binary files to a whole page, so what follows their rows means nothing. */
+    if (data == PCD_ASCII) {
+        TRY(rows_read(input, cloud, points, ENCODING_TEXT));
+        return rows_expect_end(input);
+    }
     if (data == PCD_COMPRESSED)
-        return read_compressed(input, cloud, points);
-    if (data == PCD_BINARY)
-        return rows_read(input, cloud, points, ENCODING_LITTLE_ENDIAN);
-    TRY(rows_read(input, cloud, points, ENCODING_TEXT));
-    return rows_expect_end(input);
+        TRY(read_compressed(input, cloud, points));
+    else
+        TRY(rows_read(input, cloud, points, ENCODING_LITTLE_ENDIAN));
+    return note_trailing_bytes(input, cloud);
 }

@@ -203,6 +203,30 @@ START_TEST(faults_are_named)
 }
 END_TEST
 
+/* Bit 0 of the loop's index picks the encoding, and bit 1 puts a number after the padding. */
+START_TEST(uncounted_points_are_reported_but_padding_is_not)
+{
+    static const char page[4096];
+    struct sample sample = {0};
+    put_text(&sample, XYZ "POINTS 1\nDATA %s\n", _i & 1 ? "binary_compressed" : "binary");
+    if (_i & 1) {
+        put_integer(&sample, 13, 4);
+        put_integer(&sample, 12, 4);
+        put_integer(&sample, 11, 1); /* Twelve bytes follow as they are. */
+    }
+    for (int axis = 1; axis <= 3; axis++)
+        put_float(&sample, (float)axis);
+    put_bytes(&sample, page, sizeof page);
+    if (_i & 2)
+        put_float(&sample, 4);
+    pcell_cloud *cloud = read_cloud(save_sample("a.pcd", &sample));
+    assert_row(pcell_cloud_points(cloud), 0, 1, 2, 3);
+    ck_assert_str_eq(pcell_cloud_left_out(cloud),
+                     _i & 2 ? "data that the header does not declare" : "");
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("pcd");
@@ -214,5 +238,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, rgba_and_small_long_integers_are_written_plainly);
     tcase_add_loop_test(tests, old_headers_are_known_by_their_content, 0, COUNT_OF(old_headers));
     tcase_add_loop_test(tests, faults_are_named, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tests, uncounted_points_are_reported_but_padding_is_not, 0, 4);
     return suite;
 }
