@@ -8,6 +8,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(FLOAT_CFLAGS) $(SAFETY_CFLAG
 
 pkginclude_HEADERS = \
 	include/pointcell/checker.h \
+	include/pointcell/cluster.h \
 	include/pointcell/compile.h \
 	include/pointcell/dispatch.h \
 	include/pointcell/features.h \
@@ -27,6 +28,7 @@ pkginclude_HEADERS = \
 	include/pointcell/simd.h \
 	include/pointcell/starpu.h \
 	include/pointcell/status.h \
+	include/pointcell/transport.h \
 	include/pointcell/vectors.h \
 	include/pointcell/workers.h
 
@@ -64,6 +66,7 @@ libpointcell_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 include support/local.am
 include runtime/local.am
 include runtime/cuda.am
+include runtime/mpi/local.am
 include kernels/local.am
 include kernels/lanes.am
 include compiler/local.am

@@ -26,6 +26,7 @@ PKG_CHECK_MODULES([LZF], [liblzf])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.23])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PCELL_LASZIP
+PCELL_MPI
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 # Only the tests use OpenCV, to compare with.
@@ -48,7 +49,7 @@ AS_IF([test "$enable_werror" = yes], [
   AC_SUBST([WERROR], [-Werror])
   AC_SUBST([NVCC_WERROR], ["--Werror all-warnings"])])
 
-AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc pointcell-starpu.pc])
+AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc pointcell-mpi.pc pointcell-starpu.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([pointcell $PACKAGE_VERSION
@@ -57,4 +58,5 @@ AC_MSG_NOTICE([pointcell $PACKAGE_VERSION
   OpenCL back end:   yes (drivers are found at run time)
   CUDA back end:     $pcell_cuda_summary
   LAZ (LASzip):      $pcell_laszip_summary
+  Clusters (MPI):    $pcell_mpi_summary
   Tests (Check):     $have_check])

@@ -2,6 +2,7 @@
 
 #include "host/settings.h"
 #include "host/spread.h"
+#include "runtime/cluster/spread.h"
 #include "support/error.h"
 #include "support/progress.h"
 
@@ -55,9 +56,11 @@ void fit_solve(const struct fitter *fitter, struct freedom freedom, struct fit *
     solve_step(fit->sums, &free_steps, freedom, &fit->solution);
 }
 
-/* Leaves the sums of each segment of `leaves` in the fitter's partials. */
+/* Leaves the sums of each segment of `leaves` in the fitter's partials; with SPREAD_WORK, only
+ * those of this rank's segments. */
 static pcell_status evaluate_by(const struct fitter *fitter, const struct stage *stage,
-                                size_t leaves, struct step_settings *settings, struct fit *fit)
+                                size_t leaves, enum spreading spreading,
+                                struct step_settings *settings, struct fit *fit)
 {
     memset(fit->sums, 0, sizeof fit->sums);
     if (!pose_is_near(&fit->pose))
@@ -66,10 +69,11 @@ static pcell_status evaluate_by(const struct fitter *fitter, const struct stage 
     TRY(progress_report("aligning", fitter->stages_done, fitter->stage_count));
     *settings = settings_for(stage, &fit->pose, fitter->locks.estimates_scale);
     TRY(settings_weigh(fitter->lease, stage, settings));
-    TRY(run_step_by(fitter->lease, settings, stage->objective, stage->source, stage->target, leaves,
+    pcell_lease *lease = lease_spreading(fitter->lease, spreading);
+    TRY(run_step_by(lease, settings, stage->objective, stage->source, stage->target, leaves,
                     fitter->partials));
-    pcell_merge_sums(pcell_buffer_read(fitter->partials), segments_of(stage->source, leaves),
-                     step_width(settings), fit->sums);
+    TRY(spread_merge_sums(lease, pcell_buffer_read(fitter->partials),
+                          segments_of(stage->source, leaves), step_width(settings), fit->sums));
     fit_solve(fitter, stage->freedom, fit);
     return PCELL_OK;
 }
@@ -77,14 +81,14 @@ static pcell_status evaluate_by(const struct fitter *fitter, const struct stage 
 pcell_status fit_evaluate(const struct fitter *fitter, const struct stage *stage, struct fit *fit)
 {
     struct step_settings settings;
-    return evaluate_by(fitter, stage, BATCH_BLOCKS, &settings, fit);
+    return evaluate_by(fitter, stage, BATCH_BLOCKS, SPREAD_WORK, &settings, fit);
 }
 
 pcell_status fit_conclude(const struct fitter *fitter, const struct stage *stage, struct fit *fit)
 {
     const size_t leaves = patch_leaves(stage->source);
     struct step_settings settings = {0};
-    TRY(evaluate_by(fitter, stage, leaves, &settings, fit));
+    TRY(evaluate_by(fitter, stage, leaves, SPREAD_AND_GATHER, &settings, fit));
     if (!fit_has_pairs(fit))
         return PCELL_OK;
 

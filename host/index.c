@@ -1,6 +1,7 @@
 #include "host/index.h"
 
 #include "host/statistics.h"
+#include "runtime/cluster/spread.h"
 #include "support/error.h"
 
 #include <math.h>
@@ -86,7 +87,7 @@ pcell_status index_add_normals(pcell_lease *lease, struct tree_buffers *tree, un
 {
     const size_t leaves = blocks_for(tree->shape.points);
     TRY(pcell_buffer_create(leaves * sizeof(struct normal_block), &tree->normals));
-    return run_normals(lease, tree, neighbors);
+    return run_normals(lease_spreading(lease, SPREAD_AND_GATHER), tree, neighbors);
 }
 
 pcell_status index_add_brightness(pcell_lease *lease, struct tree_buffers *tree,
@@ -109,7 +110,7 @@ pcell_status index_add_shades(pcell_lease *lease, struct tree_buffers *tree, uns
     const size_t leaves = blocks_for(tree->shape.points);
     TRY(pcell_buffer_create(leaves * sizeof(struct normal_block), &tree->normals));
     TRY(pcell_buffer_create(leaves * sizeof(struct shade_block), &tree->shades));
-    return run_shades(lease, tree, neighbors);
+    return run_shades(lease_spreading(lease, SPREAD_AND_GATHER), tree, neighbors);
 }
 
 double index_spacing(const struct tree_buffers *tree)

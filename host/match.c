@@ -2,6 +2,8 @@
 #include "codelets/each.h"
 #include "host/match_pair.h"
 #include "runtime/background.h"
+#include "runtime/cluster/cluster.h"
+#include "runtime/cluster/exchange.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
@@ -29,6 +31,7 @@ struct batch_call {
     pcell_match_pair *pairs;
     size_t count;
     pcell_match_options options;
+    struct shard shard; /* Of set 2, in a call of one pair. */
 };
 
 struct pcell_match_job {
@@ -194,8 +197,8 @@ static pcell_status match_one(const void *context, size_t number)
     if (status == PCELL_OK)
         status = open_side(call, pair->set2, SET_AS_BASE, "set 2", &own[1], &sets[1]);
     if (status == PCELL_OK)
-        status =
-            match_pair(call->lease, sets[0], sets[1], &call->options, pair->matches, &pair->count);
+        status = match_pair(call->lease, sets[0], sets[1], call->shard, &call->options,
+                            pair->matches, &pair->count);
     set_free(&own[0]);
     set_free(&own[1]);
     return naming_pair(call, number, status);
@@ -240,7 +243,7 @@ static pcell_status run_batch(void *call)
 pcell_status pcell_match_batch(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
                                const pcell_match_options *options)
 {
-    struct batch_call call = {lease, pairs, count, default_options};
+    struct batch_call call = {lease, pairs, count, default_options, {0}};
     TRY(check_call(&call, options));
     return run_batch(&call);
 }
@@ -257,6 +260,38 @@ pcell_status pcell_match_sets(pcell_lease *lease, pcell_vectors set1, pcell_vect
     return status;
 }
 
+/* ---- Clusters ---- */
+
+static pcell_status match_on_ranks(pcell_cluster *cluster, pcell_match_pair *pair,
+                                   const pcell_match_options *given)
+{
+    struct batch_call call = {cluster->lease, pair, 1, default_options, {0}};
+    TRY(check_call(&call, given));
+    TRY(shard_locate(cluster, pair->set2.vectors, &call.shard));
+
+    const pcell_match_options *options = &call.options;
+    const double settings[] = {options->norm, options->k, options->cross_check, options->ratio,
+                               options->max_distance};
+    pcell_vectors set1 = pair->set1.vectors;
+    TRY(vectors_check(&set1, "set 1"));
+    TRY(shard_check_queries(&call.shard, set1, settings, sizeof settings / sizeof *settings));
+    return run_batch(&call);
+}
+
+pcell_status pcell_cluster_match(pcell_cluster *cluster, pcell_vectors set1, pcell_vectors own_part,
+                                 const pcell_match_options *options, pcell_match *matches,
+                                 size_t *count)
+{
+    TRY(cluster_check(cluster));
+    if (!count)
+        return cluster_conclude(cluster,
+                                FAIL(PCELL_ERROR_ARGUMENT, "the place for the count is NULL"));
+    pcell_match_pair pair = {{NULL, set1}, {NULL, own_part}, matches, 0};
+    const pcell_status status = cluster_conclude(cluster, match_on_ranks(cluster, &pair, options));
+    *count = status == PCELL_OK ? pair.count : 0;
+    return status;
+}
+
 /* ---- Jobs ---- */
 
 pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
@@ -265,7 +300,7 @@ pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *pairs, siz
     if (!job)
         return FAIL(PCELL_ERROR_ARGUMENT, "the place for the job is NULL");
     *job = NULL;
-    struct batch_call call = {lease, pairs, count, default_options};
+    struct batch_call call = {lease, pairs, count, default_options, {0}};
     TRY(check_call(&call, options));
     pcell_match_job *started = memory_zeroed(1, sizeof *started);
     if (!started)

@@ -9,6 +9,7 @@
 struct matching {
     pcell_lease *lease;
     const pcell_match_options *options;
+    struct shard shard;
     double farthest; /* The distance limit, squared for L2. */
     pcell_match *matches;
     size_t count;
@@ -29,9 +30,24 @@ bool match_needs_both_bases(struct space space, const pcell_match_options *optio
     return options->cross_check && !scan_can_be_mutual(space);
 }
 
+/* `shard` tells of the job's base, of which a rank may have no rows. */
+static pcell_status find_nearest(pcell_lease *lease, const struct scan_job *job, struct shard shard,
+                                 size_t first, size_t count, struct answers answers)
+{
+    if (job->base->count > 0)
+        TRY(scan_queries(lease, job, first, count, answers));
+    else
+        for (size_t row = 0; row < count; row++)
+            answers_pad(&answers, row, 0);
+    if (!shard.cluster)
+        return PCELL_OK;
+    return shard_merge_nearest(&shard, answers.arrays.indices, answers.arrays.distances, count,
+                               answers.width);
+}
+
 /* Half of the memory is for the heaps, and half for the answers that are read from them. */
-static pcell_status visit_nearest(struct matching *matching, struct scan_job job, size_t width,
-                                  nearest_visitor *visit)
+static pcell_status visit_nearest(struct matching *matching, struct scan_job job,
+                                  struct shard shard, size_t width, nearest_visitor *visit)
 {
     job.query = (struct query){
         .k = MIN(width, job.base->count),
@@ -48,7 +64,7 @@ static pcell_status visit_nearest(struct matching *matching, struct scan_job job
     pcell_status status = indices && distances ? PCELL_OK : PCELL_ERROR_MEMORY;
     for (size_t first = 0; first < count && status == PCELL_OK; first += step) {
         const size_t part = MIN(step, count - first);
-        status = scan_queries(matching->lease, &job, first, part, answers);
+        status = find_nearest(matching->lease, &job, shard, first, part, answers);
         for (size_t i = 0; i < part && status == PCELL_OK; i++)
             visit(matching,
                   (struct nearest){first + i, indices + i * width, distances + i * width});
@@ -82,15 +98,28 @@ static void note_reverse(struct matching *matching, struct nearest nearest)
     matching->reverse[nearest.query] = (uint32_t)nearest.indices[0];
 }
 
-static void keep_mutual(struct matching *matching)
+/* Only the rank that has a match's row of set 2 can tell. */
+static pcell_status keep_mutual(struct matching *matching, size_t own_rows)
 {
-    size_t kept = 0;
+    bool *is_mutual = memory_aligned(matching->count, sizeof *is_mutual);
+    if (!is_mutual)
+        return PCELL_ERROR_MEMORY;
     for (size_t i = 0; i < matching->count; i++) {
         const pcell_match match = matching->matches[i];
-        if ((uint32_t)matching->reverse[match.index2] == (uint32_t)match.index1)
-            matching->matches[kept++] = match;
+        const size_t row = (size_t)match.index2 - matching->shard.first;
+        is_mutual[i] = row < own_rows && (uint32_t)matching->reverse[row] == (uint32_t)match.index1;
     }
+    pcell_status status = PCELL_OK;
+    if (matching->shard.cluster)
+        status = shard_merge_flags(&matching->shard, is_mutual, matching->count);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < matching->count; i++)
+        if (is_mutual[i])
+            matching->matches[kept++] = matching->matches[i];
     matching->count = kept;
+    memory_free(is_mutual);
+    return status;
 }
 
 static pcell_status find_matches(struct matching *matching, const struct set *set1,
@@ -104,24 +133,24 @@ static pcell_status find_matches(struct matching *matching, const struct set *se
         for (size_t row = 0; row < set2->count; row++)
             forward.reverse[row] = reverse_key(rank_of_radius(set2->space, INFINITY), NO_ID);
     }
-    TRY(visit_nearest(matching, forward, options->ratio > 0 ? 2 : options->k, keep_passing));
+    const size_t width = options->ratio > 0 ? 2 : options->k;
+    TRY(visit_nearest(matching, forward, matching->shard, width, keep_passing));
+    const struct scan_job backward = {.queries = set2, .base = set1};
     if (takes_two_passes)
-        TRY(visit_nearest(matching, (struct scan_job){.queries = set2, .base = set1}, 1,
-                          note_reverse));
-    if (options->cross_check)
-        keep_mutual(matching);
-    return PCELL_OK;
+        TRY(visit_nearest(matching, backward, (struct shard){0}, 1, note_reverse));
+    return options->cross_check ? keep_mutual(matching, set2->count) : PCELL_OK;
 }
 
 pcell_status match_pair(pcell_lease *lease, const struct set *set1, const struct set *set2,
-                        const pcell_match_options *options, pcell_match *matches, size_t *count)
+                        struct shard shard, const pcell_match_options *options,
+                        pcell_match *matches, size_t *count)
 {
     *count = 0;
-    if (set1->count == 0 || set2->count == 0)
+    if (set1->count == 0 || (set2->count == 0 && shard.all_rows == 0))
         return PCELL_OK;
     const double farthest =
         distance_of_rank(set1->space, rank_of_radius(set1->space, options->max_distance));
-    struct matching matching = {lease, options, farthest, matches, 0, NULL};
+    struct matching matching = {lease, options, shard, farthest, matches, 0, NULL};
     matching.reverse = memory_aligned(options->cross_check ? set2->count : 0, sizeof(uint64_t));
     if (!matching.reverse)
         return PCELL_ERROR_MEMORY;

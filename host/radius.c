@@ -93,7 +93,7 @@ static pcell_status try_queries(struct radius_search *search, const struct trial
 
     const size_t k = trial->answers.width;
     for (size_t i = 0; i < count; i++) {
-        if (trial->answers.arrays.counts[i] == k && k < search->index->count)
+        if (trial->answers.arrays.counts[i] == k && k < search_most_neighbors(search->index))
             search->pending[search->pending_count++] = queries[i];
         else
             TRY(keep_list(search, queries[i], trial->answers, i));
@@ -156,7 +156,7 @@ static pcell_status find_lists(struct radius_search *search, pcell_neighbor_list
         search->pending[search->pending_count] = search->pending_count;
 
     for (size_t k = FIRST_K; search->pending_count > 0; k *= GROWTH)
-        TRY(try_pending(search, MIN(k, MAX(search->index->count, 1))));
+        TRY(try_pending(search, MIN(k, MAX(search_most_neighbors(search->index), 1))));
     return gather_lists(search, lists);
 }
 
@@ -165,10 +165,11 @@ pcell_status pcell_index_radius(pcell_lease *lease, const pcell_index *index, pc
                                 pcell_neighbor_lists **lists)
 {
     if (!lists)
-        return FAIL(PCELL_ERROR_ARGUMENT, "the place for the lists is NULL");
+        return search_conclude(index,
+                               FAIL(PCELL_ERROR_ARGUMENT, "the place for the lists is NULL"));
     *lists = memory_zeroed(1, sizeof **lists);
     if (!*lists)
-        return PCELL_ERROR_MEMORY;
+        return search_conclude(index, PCELL_ERROR_MEMORY);
     struct radius_search search = {
         .lease = lease,
         .index = index,
@@ -177,7 +178,7 @@ pcell_status pcell_index_radius(pcell_lease *lease, const pcell_index *index, pc
         .pool = {.index_type = index_type, .distance_type = distance_type},
     };
     const float_mode mode = float_mode_enter();
-    const pcell_status status = find_lists(&search, *lists);
+    const pcell_status status = search_conclude(index, find_lists(&search, *lists));
     float_mode_leave(mode);
     free_arrays(search.pool);
     memory_free(search.pending);

@@ -2,7 +2,9 @@
 #include "host/search.h"
 
 #include "host/scan.h"
+#include "host/sharded_search.h"
 #include "host/tree_search.h"
+#include "runtime/cluster/exchange.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
@@ -134,8 +136,8 @@ static pcell_status scan_search(pcell_lease *lease, const struct set *base, pcel
     return status;
 }
 
-pcell_status search_within(pcell_lease *lease, const pcell_index *index, pcell_vectors queries,
-                           double radius, size_t memory_bytes, struct answers answers)
+pcell_status search_own_rows(pcell_lease *lease, const pcell_index *index, pcell_vectors queries,
+                             double radius, size_t memory_bytes, struct answers answers)
 {
     if (index->count == 0) {
         for (size_t row = 0; row < queries.count; row++)
@@ -152,18 +154,32 @@ pcell_status search_within(pcell_lease *lease, const pcell_index *index, pcell_v
     return scan_search(lease, &index->set, queries, query, answers);
 }
 
+pcell_status search_within(pcell_lease *lease, const pcell_index *index, pcell_vectors queries,
+                           double radius, size_t memory_bytes, struct answers answers)
+{
+    if (index->shard.cluster)
+        return sharded_search(lease, index, queries, radius, memory_bytes, answers);
+    return search_own_rows(lease, index, queries, radius, memory_bytes, answers);
+}
+
+pcell_status search_conclude(const pcell_index *index, pcell_status status)
+{
+    return cluster_conclude(index ? index->shard.cluster : NULL, status);
+}
+
 pcell_status pcell_index_hybrid(pcell_lease *lease, const pcell_index *index, pcell_vectors queries,
                                 size_t k, double radius, pcell_neighbors answers)
 {
     if (k == 0 || k > INT32_MAX)
-        return FAIL(PCELL_ERROR_ARGUMENT, "k must be from 1 to %d, not %zu", INT32_MAX, k);
+        return search_conclude(
+            index, FAIL(PCELL_ERROR_ARGUMENT, "k must be from 1 to %d, not %zu", INT32_MAX, k));
     const float_mode mode = float_mode_enter();
     pcell_status status = search_check(lease, index, &queries, radius, answers);
     if (status == PCELL_OK)
         status = search_within(lease, index, queries, radius, index->memory_bytes,
                                (struct answers){answers, k});
     float_mode_leave(mode);
-    return status;
+    return search_conclude(index, status);
 }
 
 pcell_status pcell_index_knn(pcell_lease *lease, const pcell_index *index, pcell_vectors queries,

@@ -1,6 +1,9 @@
 /* The call, param and mailbox steps of the dispatch flow. */
+#include "runtime/call.h"
+
 #include "runtime/board.h"
 #include "runtime/clock.h"
+#include "runtime/cluster/spread.h"
 #include "runtime/crew.h"
 #include "runtime/division.h"
 #include "runtime/engine.h"
@@ -24,6 +27,7 @@ enum call_state { OPENED, RUNNING, DELIVERED };
 
 struct pcell_call {
     struct round round;
+    struct run run; /* The segments that this process runs. */
     pcell_lease *lease;
     pcell_lease default_lease;
     enum call_state state;
@@ -58,8 +62,19 @@ pcell_status pcell_call_open(pcell_lease *lease, pcell_code code, pcell_range ra
     opened->round.isa = opened->lease->options.isa;
     opened->round.mail = opened->mail;
     opened->round.ledger = opened->lease->ledger;
+    opened->run = (struct run){0, pcell_segment_count(range)};
     *call = opened;
     return PCELL_OK;
+}
+
+void call_confine(pcell_call *call, struct run run)
+{
+    call->run = run;
+}
+
+const struct round *call_round(const pcell_call *call)
+{
+    return &call->round;
 }
 
 static bool is_worth_helpers(const struct round *round)
@@ -144,6 +159,7 @@ pcell_status pcell_call_param(pcell_call *call, const void *params, const pcell_
                     call->round.codelet->name);
     call->state = OPENED;
     TRY(round_prepare(&call->round, params, bindings));
+    round_assign(&call->round, call->run);
     TRY(division_start(call->lease, &call->round, &call->division));
 
     call->state = RUNNING;
@@ -200,8 +216,7 @@ static pcell_status deliver(const pcell_call *call, const pcell_mail **mail)
 
     if (mail)
         *mail = call->mail;
-    const size_t segments = pcell_segment_count(call->round.range);
-    for (size_t i = 0; i < segments; i++)
+    for (size_t i = call->run.first; i < call->run.end; i++)
         if (call->mail[i].status != 0)
             return FAIL(PCELL_ERROR_CODELET, "codelet %s failed with status %d in segment %zu",
                         name, call->mail[i].status, i);
@@ -236,17 +251,24 @@ void pcell_call_free(pcell_call *call)
     memory_free(call);
 }
 
+pcell_status call_run(pcell_call *call, const void *params, const pcell_binding *bindings,
+                      uint64_t *answers)
+{
+    TRY(pcell_call_param(call, params, bindings));
+    TRY(pcell_call_mailbox(call, PCELL_WAIT_FOREVER, NULL));
+    for (size_t i = call->run.first; answers && i < call->run.end; i++)
+        answers[i] = call->mail[i].answer;
+    return PCELL_OK;
+}
+
 pcell_status pcell_run(pcell_lease *lease, pcell_code code, pcell_range range, const void *params,
                        const pcell_binding *bindings, uint64_t *answers)
 {
+    if (range.segment_length > 0 && lease_spreads(lease, pcell_segment_count(range)))
+        return spread_run(lease, code, range, params, bindings, answers);
     pcell_call *call = NULL;
     TRY(pcell_call_open(lease, code, range, &call));
-    pcell_status status = pcell_call_param(call, params, bindings);
-    if (status == PCELL_OK)
-        status = pcell_call_mailbox(call, PCELL_WAIT_FOREVER, NULL);
-    if (status == PCELL_OK && answers)
-        for (size_t i = 0; i < pcell_segment_count(range); i++)
-            answers[i] = call->mail[i].answer;
+    const pcell_status status = call_run(call, params, bindings, answers);
     pcell_call_free(call);
     return status;
 }

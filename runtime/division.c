@@ -84,13 +84,14 @@ static void divide(struct division *division)
     if (division->has_cpu)
         parties[count++] = cpu_party(division);
 
-    size_t end = pcell_segment_count(division->round->range);
-    grant_trials(division, parties, count, plan_divide(parties, count, end));
+    const struct run whole = division->round->cpu_run;
+    grant_trials(division, parties, count, plan_divide(parties, count, run_length(whole)));
+    size_t end = whole.end;
     for (size_t i = division->count; i-- > 0;) {
         division->shares[i].run = (struct run){end - parties[i].segments, end};
         end -= parties[i].segments;
     }
-    round_assign(division->round, (struct run){0, end});
+    round_assign(division->round, (struct run){whole.first, end});
 }
 
 static struct division *create(const pcell_lease *lease, struct round *round,

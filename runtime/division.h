@@ -7,8 +7,8 @@
 
 struct division;
 
-/* Starts the accelerators on their shares, and leaves the CPU's as the round's. `*division` is
- * NULL if no accelerator could take part. */
+/* Starts the accelerators on their shares of the round's run, and leaves it the CPU's. `*division`
+ * is NULL if no accelerator could take part. */
 pcell_status division_start(const pcell_lease *lease, struct round *round,
                             struct division **division);
 

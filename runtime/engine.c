@@ -31,6 +31,7 @@ static atomic_uint drainers;
 static unsigned running_helpers;
 static atomic_uint running_devices;
 static unsigned holds;
+static bool has_attachment;
 static void (*_Atomic before_stop)(void);
 
 static int idle_hook;
@@ -121,7 +122,8 @@ static bool lacks_devices(struct engine_shape wanted)
 
 static bool is_outgrown(struct engine_shape wanted)
 {
-    return state == OWNED && (wanted.helpers > running_helpers || lacks_devices(wanted));
+    const bool can_restart = state == OWNED && !has_attachment;
+    return can_restart && (wanted.helpers > running_helpers || lacks_devices(wanted));
 }
 
 static int patience_for(struct engine_shape wanted)
@@ -205,9 +207,31 @@ void engine_before_stop(void (*release)(void))
 void engine_stop(void)
 {
     pthread_mutex_lock(&mutex);
-    drain(-1);
-    stop_drained();
+    if (!has_attachment && drain(-1) && !has_attachment)
+        stop_drained();
     pthread_mutex_unlock(&mutex);
+}
+
+pcell_status engine_attach(void (*start)(void *context), void *context)
+{
+    pthread_mutex_lock(&mutex);
+    const pcell_status status =
+        has_attachment ? FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time")
+                       : startup_as_guest(start, context);
+    has_attachment = has_attachment || status == PCELL_OK;
+    pthread_mutex_unlock(&mutex);
+    return status;
+}
+
+void engine_detach(void (*stop)(void *context), void *context)
+{
+    double seconds = 0;
+    engine_hold((struct engine_shape){0}, &seconds); /* It is running, so this cannot fail. */
+    stop(context);
+    pthread_mutex_lock(&mutex);
+    has_attachment = false;
+    pthread_mutex_unlock(&mutex);
+    engine_release();
 }
 
 bool engine_is_started(void)

@@ -36,6 +36,11 @@ void engine_before_stop(void (*release)(void));
 /* Waits for the holds to end, and stops a StarPU that we started. */
 void engine_stop(void);
 
+/* Starts and stops something that lives on StarPU, which is not stopped or restarted in between.
+ * There is room for one. Attaching needs a hold. */
+pcell_status engine_attach(void (*start)(void *context), void *context);
+void engine_detach(void (*stop)(void *context), void *context);
+
 /* These need no hold. */
 bool engine_is_started(void);
 bool engine_is_borrowed(void);      /* The host program started this StarPU. */

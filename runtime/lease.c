@@ -28,7 +28,8 @@ pcell_status lease_default(pcell_lease *lease)
 
 pcell_lease lease_narrowed(const pcell_lease *lease, pcell_device_kind kind, size_t device)
 {
-    pcell_lease part = {lease->options, lease->ledger, lease, device};
+    pcell_lease part = {
+        .options = lease->options, .ledger = lease->ledger, .whole = lease, .only_device = device};
     part.options.devices = kind;
     return part;
 }

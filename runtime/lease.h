@@ -3,11 +3,21 @@
 
 #include "runtime/ledger.h"
 
+/* What the ranks of a cluster do with a round. */
+enum spreading {
+    SPREAD_NOTHING,    /* Each runs all of it. */
+    SPREAD_WORK,       /* Each runs a part, and has only that part's outputs. */
+    SPREAD_AND_GATHER, /* Each runs a part, and then gets the others' outputs. */
+    SPREADINGS
+};
+
 struct pcell_lease {
     pcell_lease_options options; /* With `isa` resolved. */
     struct ledger *ledger;
-    const pcell_lease *whole; /* The lease that this one was narrowed from, or NULL. */
-    size_t only_device;       /* The one accelerator that it may use, or 0 for any. */
+    const pcell_lease *whole;      /* The lease that this one was narrowed from, or NULL. */
+    size_t only_device;            /* The one accelerator that it may use, or 0 for any. */
+    struct pcell_cluster *cluster; /* NULL unless it is one of a cluster's views. */
+    enum spreading spreading;
 };
 
 /* Fills in the lease that NULL stands for. It needs no freeing. */

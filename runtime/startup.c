@@ -15,22 +15,21 @@ static struct calibration calibration;
 static struct starpu_conf conf;
 static unsigned kinds_started;
 
-static int initialize(void)
+static void initialize(void *context)
 {
-    const int error = starpu_init(&conf);
-    if (error == 0 && kinds_started)
+    int *error = context;
+    *error = starpu_init(&conf);
+    if (*error == 0 && kinds_started)
         history_open();
-    return error;
 }
 
-static int shut_down(void)
+static void shut_down(void *unused)
 {
+    (void)unused;
     starpu_shutdown();
-    return 0;
 }
 
-/* Takes a step with StarPU's variables set, and then puts them and the signal handlers back. */
-static pcell_status as_guest(int (*step)(void), int *error)
+pcell_status startup_as_guest(void (*step)(void *context), void *context)
 {
     /* StarPU names its files after the host, though it is the devices that they describe.
      * Listing those also ends the drivers' own turn with the environment. */
@@ -48,6 +47,7 @@ static pcell_status as_guest(int (*step)(void), int *error)
         {.name = "STARPU_SUBALLOCATOR", .value = "0"},
         /* Its own binding ignores the affinity mask. */
         {.name = "STARPU_WORKERS_NOBIND", .value = "1"},
+        {.name = "STARPU_MPI_NOBIND", .value = "1"},
         /* It lists OpenCL devices once a process, whether or not they are wanted yet. */
         {.name = "STARPU_OPENCL_ON_CPUS", .value = "1"},
         /* Unbound workers need no map of the buses. Making one takes time, moves this thread
@@ -59,7 +59,7 @@ static pcell_status as_guest(int (*step)(void), int *error)
 
     struct saved_signals signals;
     guest_save_signals(&signals);
-    *error = step();
+    step(context);
     guest_restore_signals(&signals);
     environment_restore(settings, count);
     return PCELL_OK;
@@ -85,7 +85,7 @@ pcell_status startup_begin(unsigned cpu_workers, unsigned devices)
     configure(cpu_workers, devices);
     kinds_started = devices;
     int error = 0;
-    const pcell_status status = as_guest(initialize, &error);
+    const pcell_status status = startup_as_guest(initialize, &error);
     calibration_close(&calibration);
     if (error != 0)
         return FAIL(PCELL_ERROR_SYSTEM, "StarPU did not start: %s", strerror(-error));
@@ -96,9 +96,8 @@ void startup_end(void)
 {
     const bool saves_history = history_is_open() && calibration_reopen(&calibration);
     history_close(saves_history);
-    int error = 0;
-    if (!saves_history || as_guest(shut_down, &error) != PCELL_OK)
-        shut_down();
+    if (!saves_history || startup_as_guest(shut_down, NULL) != PCELL_OK)
+        shut_down(NULL);
     if (saves_history)
         calibration_close(&calibration);
 }

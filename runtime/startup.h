@@ -10,4 +10,7 @@ pcell_status startup_begin(unsigned cpu_workers, unsigned devices);
 
 void startup_end(void);
 
+/* Takes a step with StarPU's variables set, and then puts them and the signal handlers back. */
+pcell_status startup_as_guest(void (*step)(void *context), void *context);
+
 #endif

@@ -1,8 +1,10 @@
-/* pointcell's public API, but for simd.h, gpu.h and starpu.h. status.h states the conventions. */
+/* pointcell's public API, but for simd.h, gpu.h, starpu.h, mpi.h and transport.h. status.h states
+ * the conventions. */
 #ifndef POINTCELL_POINTCELL_H
 #define POINTCELL_POINTCELL_H
 
 #include <pointcell/checker.h>
+#include <pointcell/cluster.h>
 #include <pointcell/compile.h>
 #include <pointcell/dispatch.h>
 #include <pointcell/features.h>

@@ -1,0 +1,18 @@
+/* Opening a cluster on MPI ranks. This is all of libpointcell-mpi: `pkg-config pointcell-mpi`. */
+#ifndef POINTCELL_MPI_H
+#define POINTCELL_MPI_H
+
+#include <pointcell/cluster.h>
+
+#include <mpi.h>
+
+/* Every rank of `communicator` calls it, with lease options of its own, or NULL for the defaults.
+ * MPI must have been started with MPI_THREAD_MULTIPLE, and outlast the cluster.
+ *
+ * The cluster talks over duplicates of the communicator. It starts StarPU-MPI, so a process can
+ * have one at a time, and must not start that itself. Until it is freed, StarPU keeps the devices
+ * that the options ask for, and pcell_shutdown() does nothing. */
+PCELL_API pcell_status pcell_mpi_open(MPI_Comm communicator, const pcell_lease_options *options,
+                                      pcell_cluster **cluster);
+
+#endif
