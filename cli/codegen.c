@@ -1,8 +1,8 @@
 /* pointcell codegen: from a residual file to source text with its derivatives. */
-#include "cli/option_values.h"
-#include "cli/output_paths.h"
-#include "cli/residual_file.h"
-#include "cli/work.h"
+#include "commands/option_values.h"
+#include "commands/output_paths.h"
+#include "commands/residual_file.h"
+#include "commands/work.h"
 #include "formats/output.h"
 
 #include <string.h>

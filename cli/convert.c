@@ -1,11 +1,11 @@
 /* pointcell convert: write a cloud in another format, moved or thinned. */
-#include "cli/cloud_input.h"
-#include "cli/cloud_output.h"
-#include "cli/device_use.h"
-#include "cli/option_values.h"
-#include "cli/output_paths.h"
-#include "cli/units.h"
-#include "cli/work.h"
+#include "commands/cloud_input.h"
+#include "commands/cloud_output.h"
+#include "commands/device_use.h"
+#include "commands/option_values.h"
+#include "commands/output_paths.h"
+#include "commands/units.h"
+#include "commands/work.h"
 
 #include <pointcell/geometry.h>
 

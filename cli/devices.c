@@ -1,7 +1,7 @@
 /* pointcell devices: the processors that can compute. */
-#include "cli/command.h"
-#include "cli/json.h"
-#include "cli/option_values.h"
+#include "commands/command.h"
+#include "commands/json.h"
+#include "commands/option_values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

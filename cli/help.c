@@ -1,5 +1,5 @@
 /* The help, written from the tables of commands and options. */
-#include "cli/command.h"
+#include "commands/command.h"
 
 #include <stdio.h>
 

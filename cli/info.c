@@ -1,9 +1,9 @@
 /* pointcell info: what a file holds. */
-#include "cli/cloud_input.h"
-#include "cli/extent.h"
-#include "cli/json.h"
-#include "cli/option_values.h"
-#include "cli/units.h"
+#include "commands/cloud_input.h"
+#include "commands/extent.h"
+#include "commands/json.h"
+#include "commands/option_values.h"
+#include "commands/units.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 /* The program pointcell: its commands, and the way from arguments to an exit status. */
-#include "cli/command.h"
-#include "cli/option_values.h"
+#include "commands/command.h"
+#include "commands/option_values.h"
 #include "cli/progress_bar.h"
 
 #include <errno.h>

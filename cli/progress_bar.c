@@ -1,6 +1,6 @@
 #include "cli/progress_bar.h"
 
-#include "cli/work.h"
+#include "commands/work.h"
 
 #include <pointcell/progress.h>
 
