@@ -7,6 +7,7 @@ SAFETY_CFLAGS = -fno-delete-null-pointer-checks
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(FLOAT_CFLAGS) $(SAFETY_CFLAGS) $(WARNINGS)
 
 pkginclude_HEADERS = \
+	include/pointcell/batch.h \
 	include/pointcell/checker.h \
 	include/pointcell/cluster.h \
 	include/pointcell/compile.h \
@@ -73,6 +74,8 @@ include compiler/local.am
 include codelets/local.am
 include host/local.am
 include formats/local.am
+include commands/local.am
+include batch/local.am
 include compat/local.am
 include cli/local.am
 include examples/local.am

@@ -1,4 +1,5 @@
 /* pointcell codegen: from a residual file to source text with its derivatives. */
+#include "cli/program.h"
 #include "commands/option_values.h"
 #include "commands/output_paths.h"
 #include "commands/residual_file.h"
@@ -12,7 +13,8 @@ static const struct option codegen_options[] = {
     {"--name", "F", &identifier_value, ARGUMENT(function_name),
      "the function's name (default: evaluate)"},
     SET_OPTION,
-    {"-o", "FILE", &path_value, ARGUMENT(output_path), "write the text here, and do not print it"},
+    {"-o", "FILE", &output_value, ARGUMENT(output_path),
+     "write the text here, and do not print it"},
     {0},
 };
 

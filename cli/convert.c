@@ -1,7 +1,7 @@
 /* pointcell convert: write a cloud in another format, moved or thinned. */
+#include "cli/program.h"
 #include "commands/cloud_input.h"
 #include "commands/cloud_output.h"
-#include "commands/device_use.h"
 #include "commands/option_values.h"
 #include "commands/output_paths.h"
 #include "commands/units.h"
@@ -35,7 +35,7 @@ static enum exit_status read_inputs(struct job *job)
     const struct arguments *arguments = &job->arguments;
     if (arguments->apply_path)
         RETURN_IF_FAILED(checked(pcell_transform_read(arguments->apply_path, &job->transform)));
-    RETURN_IF_FAILED(read_clouds(arguments, &job->cloud));
+    RETURN_IF_FAILED(read_clouds(&job->work, &job->cloud));
     work_end_reading(&job->work);
     if (arguments->apply_path || arguments->voxel > 0)
         warn_if_degrees(arguments->files[0], job->cloud);
@@ -52,8 +52,7 @@ static enum exit_status choose_rows(struct job *job)
     work_begin_computing(&job->work, true);
     RETURN_IF_FAILED(checked(pcell_downsample_rows(job->work.lease, points, job->arguments.voxel,
                                                    rows->items, &rows->count)));
-    work_end_computing(&job->work);
-    return STATUS_SUCCESS;
+    return work_end_computing(&job->work);
 }
 
 static json_t *describe(const struct job *job)
@@ -64,8 +63,6 @@ static json_t *describe(const struct job *job)
         {"input_points", json_of_count(pcell_cloud_points(job->cloud).count)},
         {"points", json_of_count(job->report.points)},
         {"left_out", json_of_text(job->report.left_out)},
-        {"seconds", json_of_seconds(&job->work.seconds)},
-        {"segments", json_of_segments(job->work.lease)},
         {0},
     };
     return json_of_members(members);
@@ -75,7 +72,7 @@ static enum exit_status print_report(const struct job *job)
 {
     FILE *stream = report_stream(&job->arguments);
     if (job->arguments.json)
-        return json_print(stream, describe(job));
+        return work_report(&job->work, describe(job));
     fprintf(stream, "Wrote %zu of %zu points to %s\n", job->report.points,
             pcell_cloud_points(job->cloud).count, job->arguments.output_path);
     return STATUS_SUCCESS;
@@ -85,7 +82,7 @@ static enum exit_status run_job(struct job *job)
 {
     const struct arguments *arguments = &job->arguments;
     RETURN_IF_FAILED(check_outputs(arguments));
-    RETURN_IF_FAILED(work_begin(&job->work, arguments));
+    RETURN_IF_FAILED(work_begin(&job->work));
     RETURN_IF_FAILED(read_inputs(job));
     if (arguments->voxel > 0)
         RETURN_IF_FAILED(choose_rows(job));
@@ -100,10 +97,10 @@ static enum exit_status run_convert(const struct arguments *arguments)
     struct job job = {.arguments = *arguments};
     job.arguments.output_path = arguments->files[1];
     job.arguments.file_count = 1;
+    job.work = work_for(&job.arguments);
     const enum exit_status status = run_job(&job);
     free(job.rows.items);
-    pcell_cloud_free(job.cloud);
-    end_device_use(job.work.lease);
+    work_end(&job.work);
     return status;
 }
 

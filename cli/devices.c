@@ -1,5 +1,5 @@
 /* pointcell devices: the processors that can compute. */
-#include "commands/command.h"
+#include "cli/program.h"
 #include "commands/json.h"
 #include "commands/option_values.h"
 

@@ -1,5 +1,5 @@
 /* The help, written from the tables of commands and options. */
-#include "commands/command.h"
+#include "cli/program.h"
 
 #include <stdio.h>
 

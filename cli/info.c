@@ -1,4 +1,5 @@
 /* pointcell info: what a file holds. */
+#include "cli/program.h"
 #include "commands/cloud_input.h"
 #include "commands/extent.h"
 #include "commands/json.h"
@@ -114,10 +115,11 @@ static enum exit_status report(const struct arguments *arguments, const pcell_cl
 static enum exit_status run_info(const struct arguments *arguments)
 {
     pcell_cloud *cloud = NULL;
-    enum exit_status status = read_clouds(arguments, &cloud);
+    struct work work = work_for(arguments);
+    enum exit_status status = read_clouds(&work, &cloud);
     if (status == STATUS_SUCCESS)
         status = report(arguments, cloud);
-    pcell_cloud_free(cloud);
+    work_end(&work);
     return status;
 }
 

@@ -1,8 +1,21 @@
 /* From the command line's words to struct arguments, by the tables of commands and options. */
 #include "commands/command.h"
+#include "commands/option_values.h"
 
 #include <math.h>
 #include <string.h>
+
+const struct option common_options[] = {
+    {"--devices", "LIST", &device_list_value, ARGUMENT(lease.devices),
+     "compute on these: any of cpu,opencl,cuda"},
+    {"--workers", "N", &positive_count_value, ARGUMENT(lease.workers),
+     "CPU threads that compute (default: all allowed)"},
+    {"--json", NULL, NULL, ARGUMENT(json), "print the result as one JSON object"},
+    {"--quiet", NULL, NULL, ARGUMENT(quiet), "print no warnings and no progress bar"},
+    {"--help", NULL, NULL, ARGUMENT(help), "print this help"},
+    {"--version", NULL, NULL, ARGUMENT(version), "print the version"},
+    {0},
+};
 
 static const struct option *find_in(const struct option *option, const char *name, size_t length)
 {
@@ -68,9 +81,10 @@ static bool take_option(char *const **words, struct arguments *arguments)
     return take_value(option, next && strncmp(next, "--", 2) != 0 ? next : NULL, member);
 }
 
-static bool take_command(const char *word, struct arguments *arguments)
+static bool take_command(const struct command *const *known, const char *word,
+                         struct arguments *arguments)
 {
-    for (const struct command *const *command = commands; *command; command++) {
+    for (const struct command *const *command = known; *command; command++) {
         if (strcmp((*command)->name, word) == 0) {
             arguments->command = *command;
             return true;
@@ -83,8 +97,6 @@ static bool take_command(const char *word, struct arguments *arguments)
 static bool take_operand(const char *word, struct arguments *arguments)
 {
     const struct command *command = arguments->command;
-    if (!command)
-        return take_command(word, arguments);
     if (arguments->file_count == command->file_count) {
         complain("'%s' is one file too many for %s; see 'pointcell %s --help'", word, command->name,
                  command->name);
@@ -110,7 +122,8 @@ static bool is_complete(const struct arguments *arguments)
     return true;
 }
 
-bool parse_arguments(char *const *words, struct arguments *arguments)
+bool parse_arguments(const struct command *const *known, char *const *words,
+                     struct arguments *arguments)
 {
     *arguments = (struct arguments){.radius = INFINITY};
     pcell_lease_options_init(&arguments->lease);
@@ -124,7 +137,8 @@ bool parse_arguments(char *const *words, struct arguments *arguments)
         const char *word = *words;
         bool taken = true;
         if (options_ended || word[0] != '-')
-            taken = take_operand(word, arguments);
+            taken = arguments->command ? take_operand(word, arguments)
+                                       : take_command(known, word, arguments);
         else if (strcmp(word, "--") == 0)
             options_ended = true;
         else if (strcmp(word, "-h") == 0)

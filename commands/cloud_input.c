@@ -45,32 +45,73 @@ static void warn_if_off_centre(const char *path, pcell_points points,
                   path, points.width, height, camera->cx, camera->cy);
 }
 
+struct cloud_files {
+    const char *path;
+    const char *color_path;
+    const pcell_intrinsics *camera; /* NULL unless the file is a depth image. */
+};
+
+static enum exit_status read_cloud(const void *ingredients, struct product *product)
+{
+    const struct cloud_files *files = ingredients;
+    pcell_cloud *cloud = NULL;
+    RETURN_IF_FAILED(checked(files->camera ? pcell_cloud_read_depth(files->path, files->color_path,
+                                                                    files->camera, &cloud)
+                                           : pcell_cloud_read(files->path, &cloud)));
+    const pcell_points points = pcell_cloud_points(cloud);
+    *product = (struct product){cloud, points.count * points.stride};
+    return STATUS_SUCCESS;
+}
+
+static void discard_cloud(void *cloud)
+{
+    pcell_cloud_free(cloud);
+}
+
+static enum exit_status fetch_cloud(struct work *work, size_t file, const pcell_intrinsics *camera,
+                                    pcell_cloud **cloud)
+{
+    static const struct recipe recipe = {read_cloud, discard_cloud};
+    const struct arguments *arguments = work->arguments;
+    const struct cloud_files files = {arguments->files[file], arguments->color_paths[file], camera};
+    void *thing = NULL;
+    RETURN_IF_FAILED(shelf_get(work_shelf(work, file), &recipe, &files, &thing, "%s\n%s",
+                               files.color_path ? files.color_path : "",
+                               camera ? arguments->intrinsics_path : ""));
+    *cloud = thing;
+    return STATUS_SUCCESS;
+}
+
 /* `camera` is NULL if none was given. */
-static enum exit_status read_depth_image(const char *path, const char *color_path,
+static enum exit_status read_depth_image(struct work *work, size_t file,
                                          const pcell_intrinsics *camera, pcell_cloud **cloud)
 {
+    const char *path = work->arguments->files[file];
     if (!camera) {
         complain("%s: a depth image needs --intrinsics FILE, a file that holds "
                  "'fx fy cx cy depth_units_per_metre'",
                  path);
         return STATUS_BAD_INPUT;
     }
-    RETURN_IF_FAILED(checked(pcell_cloud_read_depth(path, color_path, camera, cloud)));
+    RETURN_IF_FAILED(fetch_cloud(work, file, camera, cloud));
     warn_if_off_centre(path, pcell_cloud_points(*cloud), camera);
     return STATUS_SUCCESS;
 }
 
-static enum exit_status read_points(const char *path, const char *color_path, pcell_cloud **cloud)
+static enum exit_status read_points(struct work *work, size_t file, pcell_cloud **cloud)
 {
-    RETURN_IF_FAILED(checked(pcell_cloud_read(path, cloud)));
+    RETURN_IF_FAILED(fetch_cloud(work, file, NULL, cloud));
+    const char *color_path = work->arguments->color_paths[file];
     if (!color_path)
         return STATUS_SUCCESS;
-    complain("%s: a colour image goes with a depth PNG, and %s is not one", color_path, path);
+    complain("%s: a colour image goes with a depth PNG, and %s is not one", color_path,
+             work->arguments->files[file]);
     return STATUS_BAD_INPUT;
 }
 
-enum exit_status read_clouds(const struct arguments *arguments, pcell_cloud *clouds[])
+enum exit_status read_clouds(struct work *work, pcell_cloud *clouds[])
 {
+    const struct arguments *arguments = work->arguments;
     pcell_intrinsics intrinsics;
     pcell_intrinsics_init(&intrinsics);
     const pcell_intrinsics *camera = arguments->intrinsics_path ? &intrinsics : NULL;
@@ -79,13 +120,11 @@ enum exit_status read_clouds(const struct arguments *arguments, pcell_cloud *clo
 
     bool has_image = false;
     for (size_t i = 0; i < arguments->file_count; i++) {
-        const char *path = arguments->files[i];
-        const char *color_path = arguments->color_paths[i];
         if (is_depth_image(arguments, i)) {
             has_image = true;
-            RETURN_IF_FAILED(read_depth_image(path, color_path, camera, &clouds[i]));
+            RETURN_IF_FAILED(read_depth_image(work, i, camera, &clouds[i]));
         } else {
-            RETURN_IF_FAILED(read_points(path, color_path, &clouds[i]));
+            RETURN_IF_FAILED(read_points(work, i, &clouds[i]));
         }
     }
     if (camera && !has_image)

@@ -2,7 +2,7 @@
 #ifndef COMMANDS_CLOUD_INPUT_H
 #define COMMANDS_CLOUD_INPUT_H
 
-#include "commands/command.h"
+#include "commands/work.h"
 
 #include <pointcell/files.h>
 
@@ -13,9 +13,8 @@
             "for depth PNGs: fx fy cx cy units_per_metre"                                          \
     }
 
-/* Reads each of the command's files, with its colour image if it has one. The caller frees the
- * clouds, even after a failure. */
-enum exit_status read_clouds(const struct arguments *arguments, pcell_cloud *clouds[]);
+/* Reads each of the command's files onto its shelf, with its colour image if it has one. */
+enum exit_status read_clouds(struct work *work, pcell_cloud *clouds[]);
 
 /* Whether read_clouds() takes this one of the command's files for a depth image. */
 bool is_depth_image(const struct arguments *arguments, size_t file);

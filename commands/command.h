@@ -3,13 +3,12 @@
 #define COMMANDS_COMMAND_H
 
 #include "commands/messages.h"
+#include "commands/venue.h"
 
 #include <pointcell/match.h>
 #include <pointcell/registration.h>
 #include <pointcell/search.h>
 #include <pointcell/workers.h>
-
-enum { MOST_FILES = 2 };
 
 struct command;
 
@@ -34,6 +33,7 @@ struct settings {
 
 struct arguments {
     const struct command *command; /* NULL if there is only --help or --version. */
+    struct venue venue;
     const char *files[MOST_FILES];
     size_t file_count;
     const char *color_paths[MOST_FILES];
@@ -72,6 +72,9 @@ struct arguments {
 
     pcell_match_options match;
     struct chosen_norm norm;
+
+    const char *colmap_path;
+    unsigned memory_mebibytes; /* 0 if it is not given. */
 };
 
 /* A kind of value that an option takes. */
@@ -97,25 +100,18 @@ struct command {
     size_t file_count;
     const char *summary;
     const struct option *options; /* Beyond the common ones; may be NULL. */
+    bool uses_ranks;              /* Otherwise rank 0 runs it alone. */
     enum exit_status (*run)(const struct arguments *arguments);
 };
 
 extern const struct command register_command;
 extern const struct command knn_command;
 extern const struct command match_command;
-extern const struct command info_command;
-extern const struct command convert_command;
-extern const struct command codegen_command;
-extern const struct command devices_command;
 
-/* All commands, then NULL. */
-extern const struct command *const commands[];
 extern const struct option common_options[];
 
-/* Complains and returns false if the words cannot be used. `words` ends with NULL. */
-bool parse_arguments(char *const *words, struct arguments *arguments);
-
-/* For one command, or for the program if `command` is NULL. */
-void print_help(const struct command *command);
+/* Complains and returns false if the words cannot be used. Both lists end with NULL. */
+bool parse_arguments(const struct command *const *known, char *const *words,
+                     struct arguments *arguments);
 
 #endif

@@ -20,7 +20,7 @@ pcell_usage usage_of(const pcell_lease *lease)
     return usage;
 }
 
-static pcell_device_usage part_of(const pcell_lease *lease, size_t device)
+pcell_device_usage part_of(const pcell_lease *lease, size_t device)
 {
     pcell_device_usage usage;
     pcell_device_usage_init(&usage);
@@ -60,9 +60,8 @@ void warn_about_devices(const pcell_lease *lease, unsigned devices)
     warn_if_idle(devices, PCELL_DEVICE_CUDA, usage.cuda_segments);
 }
 
-json_t *json_of_segments(const pcell_lease *lease)
+json_t *json_of_segments(pcell_usage usage)
 {
-    const pcell_usage usage = usage_of(lease);
     const struct json_member members[] = {
         {"cpu", json_of_count(usage.cpu_segments)},
         {"opencl", json_of_count(usage.opencl_segments)},
@@ -100,12 +99,4 @@ json_t *json_of_devices(const pcell_lease *lease)
             parts = json_appended(parts, json_of_part(device, &part));
     }
     return parts;
-}
-
-void end_device_use(pcell_lease *lease)
-{
-    const bool used_accelerators = pcell_lease_device_count(lease) > 1;
-    pcell_lease_free(lease);
-    if (used_accelerators)
-        pcell_shutdown();
 }

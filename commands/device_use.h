@@ -14,14 +14,12 @@ void hide_unused_drivers(unsigned devices, bool is_small_job);
 void warn_about_devices(const pcell_lease *lease, unsigned devices);
 
 /* The segments by kind of device, and each device's part. */
-json_t *json_of_segments(const pcell_lease *lease);
+json_t *json_of_segments(pcell_usage usage);
 json_t *json_of_devices(const pcell_lease *lease);
-
-/* Frees the lease, and keeps what it has shown of the devices' speeds for later runs. */
-void end_device_use(pcell_lease *lease);
 
 /* Shorthands for a device that is known to exist. */
 pcell_device description_of(size_t device);
+pcell_device_usage part_of(const pcell_lease *lease, size_t device);
 pcell_usage usage_of(const pcell_lease *lease);
 
 #endif

@@ -52,7 +52,11 @@ json_t *json_appended(json_t *array, json_t *item)
 
 json_t *json_of_members(const struct json_member *members)
 {
-    json_t *object = json_object();
+    return json_extended(json_object(), members);
+}
+
+json_t *json_extended(json_t *object, const struct json_member *members)
+{
     for (; members->key; members++) {
         if (json_object_set_new(object, members->key, members->value) != 0) {
             json_decref(object);

@@ -38,6 +38,9 @@ struct json_member {
 /* An object that takes over the values. The table ends with a row that has no key. */
 json_t *json_of_members(const struct json_member *members);
 
+/* Returns `object` with these members added. */
+json_t *json_extended(json_t *object, const struct json_member *members);
+
 /* Prints and frees a value, with 17 digits in its numbers. */
 enum exit_status json_print(FILE *stream, json_t *value);
 

@@ -1,6 +1,5 @@
 /* pointcell knn: read two sets of vectors, find each query's neighbours, and write or print them.
  */
-#include "commands/device_use.h"
 #include "commands/neighbor_table.h"
 #include "commands/option_values.h"
 #include "commands/output_paths.h"
@@ -12,13 +11,15 @@
 /* With fewer points and answers, a tree on the CPU is done before an accelerator has started. */
 enum { SMALL_TREE_JOB = 400000, MOST_TREE_DIMENSIONS = 3 };
 
-/* What a run holds until its end. The base is the first set, and the queries the second. */
+enum { BASE, QUERIES };
+
+/* What a run holds until its end. */
 struct job {
     const struct arguments *arguments;
     struct work work;
     struct vector_sets sets;
     size_t k; /* 0 for all within the radius. */
-    pcell_index *index;
+    const pcell_index *index;
     pcell_neighbor_lists *lists; /* Only without a k. */
     struct neighbor_table table;
 };
@@ -32,8 +33,8 @@ static enum exit_status check_outputs(const struct arguments *arguments)
 {
     static const char *const for_indices[] = {".npy", ".csv", ".ivecs", NULL};
     static const char *const for_distances[] = {".npy", ".csv", ".fvecs", ".ivecs", NULL};
-    const struct named_path base = {arguments->files[0], "the base", NULL};
-    const struct named_path queries = {arguments->files[1], "the queries", NULL};
+    const struct named_path base = {arguments->files[BASE], "the base", NULL};
+    const struct named_path queries = {arguments->files[QUERIES], "the queries", NULL};
     const struct named_path indices = {arguments->indices_path, "the indices", for_indices};
     const struct named_path distances = {arguments->distances_path, "the distances", for_distances};
     const struct named_path trace = {arguments->trace_path, "the trace", NULL};
@@ -61,7 +62,7 @@ static bool is_small_job(const struct job *job)
 /* Only files show the padding. Without them one column of it is kept, for an empty base. */
 static enum exit_status prepare_table(struct job *job)
 {
-    const size_t base_rows = job->sets.first.vectors.count;
+    const size_t base_rows = job->sets.first.rows;
     const bool drops_padding = !writes_files(job->arguments) && job->k > base_rows + 1;
     job->table = (struct neighbor_table){
         .queries = job->sets.second.vectors.count,
@@ -90,16 +91,36 @@ static pcell_status query(struct job *job)
     return pcell_index_hybrid(lease, job->index, queries, table->width, radius, answers);
 }
 
+static enum exit_status build_index(const void *ingredients, struct product *product)
+{
+    const struct job *job = ingredients;
+    const struct work *work = &job->work;
+    const pcell_vectors base = job->sets.first.vectors;
+    const pcell_index_options *options = &job->arguments->index;
+    pcell_index *index = NULL;
+    const pcell_status status =
+        work->cluster ? pcell_cluster_index_build(work->cluster, base, options, &index)
+                      : pcell_index_build(work->lease, base, options, &index);
+    *product = (struct product){index, prepared_bytes(base)};
+    return checked_for(job->sets.first.path, status);
+}
+
+static void discard_index(void *index)
+{
+    pcell_index_free(index);
+}
+
 static enum exit_status search(struct job *job)
 {
-    const struct vector_set *base = &job->sets.first;
+    static const struct recipe recipe = {build_index, discard_index};
     work_begin_computing(&job->work, is_small_job(job));
-    const pcell_status built =
-        pcell_index_build(job->work.lease, base->vectors, &job->arguments->index, &job->index);
-    RETURN_IF_FAILED(checked_for(base->path, built));
+    void *index = NULL;
+    RETURN_IF_FAILED(shelf_get(work_shelf(&job->work, BASE), &recipe, job, &index, "%zu of %s, %s",
+                               job->sets.dimensions, type_word(job->sets.type),
+                               pcell_search_path_name(job->arguments->index.path)));
+    job->index = index;
     RETURN_IF_FAILED(checked_for(job->sets.second.path, query(job)));
-    work_end_computing(&job->work);
-    return STATUS_SUCCESS;
+    return work_end_computing(&job->work);
 }
 
 static enum exit_status write_outputs(struct job *job)
@@ -138,17 +159,14 @@ static json_t *json_of_job(const struct job *job)
         {"path", json_string(pcell_search_path_name(pcell_index_path(job->index)))},
         {"base", json_of_text(base->path)},
         {"queries", json_of_text(queries->path)},
-        {"base_rows", json_of_count(base->vectors.count)},
-        {"query_rows", json_of_count(queries->vectors.count)},
+        {"base_rows", json_of_count(base->rows)},
+        {"query_rows", json_of_count(queries->rows)},
         {"dimensions", json_of_count(job->sets.dimensions)},
         {"type", json_string(type_word(job->sets.type))},
         {"distance_type", json_string(type_word(job->table.distance_type))},
         {"skipped_rows", json_of_count(base->non_finite_rows + queries->non_finite_rows)},
         {"skipped_base_rows", json_of_count(base->non_finite_rows)},
         {"skipped_query_rows", json_of_count(queries->non_finite_rows)},
-        {"seconds", json_of_seconds(&job->work.seconds)},
-        {"segments", json_of_segments(job->work.lease)},
-        {"devices", json_of_devices(job->work.lease)},
         {0},
     };
     return json_of_members(members);
@@ -156,11 +174,11 @@ static json_t *json_of_job(const struct job *job)
 
 static void print_summary(FILE *stream, const struct job *job)
 {
-    const pcell_usage usage = usage_of(job->work.lease);
+    const pcell_usage usage = work_usage(&job->work);
     fprintf(stream, "Found:     %zu neighbours, in %zu rows of %zu\n", neighbors_found(job),
             job->table.queries, row_width(job));
     fprintf(stream, "Base:      %zu rows of %zu, searched as %s by the %s path\n",
-            job->sets.first.vectors.count, job->sets.dimensions, type_word(job->sets.type),
+            job->sets.first.rows, job->sets.dimensions, type_word(job->sets.type),
             pcell_search_path_name(pcell_index_path(job->index)));
     print_segments_and_seconds(stream, &usage, &job->work.seconds);
 }
@@ -169,7 +187,7 @@ static enum exit_status print_report(const struct job *job)
 {
     FILE *stream = report_stream(job->arguments);
     if (job->arguments->json)
-        return json_print(stream, json_of_job(job));
+        return work_report(&job->work, json_of_job(job));
     if (writes_files(job->arguments))
         print_summary(stream, job);
     else if (job->lists)
@@ -181,12 +199,15 @@ static enum exit_status print_report(const struct job *job)
 
 static enum exit_status run_job(struct job *job)
 {
-    RETURN_IF_FAILED(check_outputs(job->arguments));
-    RETURN_IF_FAILED(work_begin(&job->work, job->arguments));
-    RETURN_IF_FAILED(read_sets(&job->sets, job->arguments->files, false));
+    if (work_leads(&job->work))
+        RETURN_IF_FAILED(check_outputs(job->arguments));
+    RETURN_IF_FAILED(work_begin(&job->work));
+    RETURN_IF_FAILED(read_sets(&job->work, BASE, false, &job->sets));
     work_end_reading(&job->work);
     RETURN_IF_FAILED(prepare_table(job));
     RETURN_IF_FAILED(search(job));
+    if (!work_leads(&job->work))
+        return STATUS_SUCCESS;
 
     const enum exit_status written = write_outputs(job);
     const enum exit_status finished = work_finish(&job->work);
@@ -196,13 +217,12 @@ static enum exit_status run_job(struct job *job)
 static enum exit_status run_knn(const struct arguments *arguments)
 {
     const bool has_no_limit = arguments->k == 0 && isinf(arguments->radius);
-    struct job job = {.arguments = arguments, .k = has_no_limit ? 1 : arguments->k};
+    struct job job = {
+        .arguments = arguments, .work = work_for(arguments), .k = has_no_limit ? 1 : arguments->k};
     const enum exit_status status = run_job(&job);
     neighbor_table_free(&job.table);
     pcell_neighbor_lists_free(job.lists);
-    pcell_index_free(job.index);
-    free_sets(&job.sets);
-    end_device_use(job.work.lease);
+    work_end(&job.work);
     return status;
 }
 
@@ -210,9 +230,9 @@ static const struct option options[] = {
     {"-k", "K", &positive_count_value, ARGUMENT(k), "neighbours for each query (default: 1)"},
     {"--radius", "R", &length_value, ARGUMENT(radius),
      "only those within R; without -k, all of them"},
-    {"--indices", "FILE", &path_value, ARGUMENT(indices_path),
+    {"--indices", "FILE", &output_value, ARGUMENT(indices_path),
      "write rows of BASE, as .npy, .csv or .ivecs"},
-    {"--distances", "FILE", &path_value, ARGUMENT(distances_path),
+    {"--distances", "FILE", &output_value, ARGUMENT(distances_path),
      "write squared distances, also as .fvecs"},
     {"--path", "auto|tree|direct|dot", &search_path_value, ARGUMENT(index.path),
      "how to search; all give the same answer"},
@@ -226,5 +246,6 @@ const struct command knn_command = {
     .file_count = 2,
     .summary = "find each query's nearest rows of BASE",
     .options = options,
+    .uses_ranks = true,
     .run = run_knn,
 };

@@ -1,12 +1,13 @@
 /* pointcell match: read two sets of descriptors, match them, and write or print the matches. */
-#include "commands/device_use.h"
-#include "commands/option_values.h"
+#include "commands/match_options.h"
 #include "commands/output_paths.h"
 #include "commands/vector_sets.h"
 #include "commands/work.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum { SET1, SET2 };
 
 /* What a run holds until its end. */
 struct job {
@@ -18,32 +19,66 @@ struct job {
     size_t count;
 };
 
-static enum exit_status check_options(const struct arguments *arguments)
-{
-    const pcell_match_options *options = &arguments->match;
-    if (!arguments->norm.is_given) {
-        complain("match needs --norm: l2 or l1 for descriptors such as SIFT, or hamming for "
-                 "binary ones such as ORB");
-        return STATUS_BAD_INPUT;
-    }
-    const bool has_ratio = options->ratio > 0;
-    if ((has_ratio && options->k > 2) || (!has_ratio && options->cross_check && options->k > 1)) {
-        complain("%s keeps only each row's best match, so it cannot go with -k %u",
-                 has_ratio ? "--ratio" : "--cross-check", options->k);
-        return STATUS_BAD_INPUT;
-    }
-    return STATUS_SUCCESS;
-}
-
 static enum exit_status check_outputs(const struct arguments *arguments)
 {
     static const char *const extensions[] = {".npy", ".csv", ".ivecs", NULL};
-    const struct named_path set1 = {arguments->files[0], "the first set", NULL};
-    const struct named_path set2 = {arguments->files[1], "the second set", NULL};
+    const struct named_path set1 = {arguments->files[SET1], "the first set", NULL};
+    const struct named_path set2 = {arguments->files[SET2], "the second set", NULL};
     const struct named_path matches = {arguments->output_path, "the matches", extensions};
     const struct named_path trace = {arguments->trace_path, "the trace", NULL};
     RETURN_IF_FAILED(CHECK_OUTPUT(matches, set1, set2));
     return CHECK_OUTPUT(trace, set1, set2, matches);
+}
+
+struct preparation {
+    const struct job *job;
+    const char *path;
+    pcell_vectors vectors;
+};
+
+static enum exit_status prepare(const void *ingredients, struct product *product)
+{
+    const struct preparation *preparation = ingredients;
+    const struct job *job = preparation->job;
+    pcell_descriptors *prepared = NULL;
+    const pcell_status status = pcell_descriptors_prepare(job->work.lease, preparation->vectors,
+                                                          job->options.norm, &prepared);
+    *product = (struct product){prepared, prepared_bytes(preparation->vectors)};
+    return checked_for(preparation->path, status);
+}
+
+static void discard_prepared(void *prepared)
+{
+    pcell_descriptors_free(prepared);
+}
+
+static enum exit_status fetch_side(struct job *job, const struct vector_set *set,
+                                   pcell_match_side *side)
+{
+    static const struct recipe recipe = {prepare, discard_prepared};
+    const struct preparation preparation = {job, set->path, set->vectors};
+    void *prepared = NULL;
+    if (work_shares_file(&job->work, set->file))
+        RETURN_IF_FAILED(shelf_get(work_shelf(&job->work, set->file), &recipe, &preparation,
+                                   &prepared, "%zu of %s, %s", set->vectors.dimensions,
+                                   type_word(job->sets.type), norm_word(job->options.norm)));
+    *side = (pcell_match_side){prepared, set->vectors};
+    return STATUS_SUCCESS;
+}
+
+static enum exit_status call_library(struct job *job)
+{
+    const struct vector_sets *sets = &job->sets;
+    if (job->work.cluster)
+        return checked(pcell_cluster_match(job->work.cluster, sets->first.vectors,
+                                           sets->second.vectors, &job->options, job->matches,
+                                           &job->count));
+    pcell_match_pair pair = {.matches = job->matches};
+    RETURN_IF_FAILED(fetch_side(job, &sets->first, &pair.set1));
+    RETURN_IF_FAILED(fetch_side(job, &sets->second, &pair.set2));
+    const pcell_status status = pcell_match_batch(job->work.lease, &pair, 1, &job->options);
+    job->count = pair.count;
+    return checked(status);
 }
 
 static enum exit_status find_matches(struct job *job)
@@ -54,11 +89,8 @@ static enum exit_status find_matches(struct job *job)
     if (!job->matches)
         return fail_out_of_memory();
     work_begin_computing(&job->work, is_small_for_brute_force(sets));
-    RETURN_IF_FAILED(
-        checked(pcell_match_sets(job->work.lease, sets->first.vectors, sets->second.vectors,
-                                 &job->options, job->matches, &job->count)));
-    work_end_computing(&job->work);
-    return STATUS_SUCCESS;
+    RETURN_IF_FAILED(call_library(job));
+    return work_end_computing(&job->work);
 }
 
 static enum exit_status write_index_pairs(const struct job *job, const char *path)
@@ -108,16 +140,13 @@ static json_t *json_of_job(const struct job *job)
         {"max_distance", json_of_number(options->max_distance)},
         {"set1", json_of_text(set1->path)},
         {"set2", json_of_text(set2->path)},
-        {"set1_rows", json_of_count(set1->vectors.count)},
-        {"set2_rows", json_of_count(set2->vectors.count)},
+        {"set1_rows", json_of_count(set1->rows)},
+        {"set2_rows", json_of_count(set2->rows)},
         {"dimensions", json_of_count(job->sets.dimensions)},
         {"type", json_string(type_word(job->sets.type))},
         {"skipped_rows", json_of_count(set1->non_finite_rows + set2->non_finite_rows)},
         {"skipped_set1_rows", json_of_count(set1->non_finite_rows)},
         {"skipped_set2_rows", json_of_count(set2->non_finite_rows)},
-        {"seconds", json_of_seconds(&job->work.seconds)},
-        {"segments", json_of_segments(job->work.lease)},
-        {"devices", json_of_devices(job->work.lease)},
         {0},
     };
     return json_of_members(members);
@@ -126,11 +155,11 @@ static json_t *json_of_job(const struct job *job)
 static void print_summary(FILE *stream, const struct job *job)
 {
     const struct vector_sets *sets = &job->sets;
-    const pcell_usage usage = usage_of(job->work.lease);
+    const pcell_usage usage = work_usage(&job->work);
     fprintf(stream, "Matches:   %zu\n", job->count);
-    fprintf(stream, "Sets:      %zu and %zu rows of %zu, compared as %s by %s\n",
-            sets->first.vectors.count, sets->second.vectors.count, sets->dimensions,
-            type_word(sets->type), norm_word(job->options.norm));
+    fprintf(stream, "Sets:      %zu and %zu rows of %zu, compared as %s by %s\n", sets->first.rows,
+            sets->second.rows, sets->dimensions, type_word(sets->type),
+            norm_word(job->options.norm));
     print_segments_and_seconds(stream, &usage, &job->work.seconds);
 }
 
@@ -146,7 +175,7 @@ static enum exit_status print_report(const struct job *job)
 {
     FILE *stream = report_stream(job->arguments);
     if (job->arguments->json)
-        return json_print(stream, json_of_job(job));
+        return work_report(&job->work, json_of_job(job));
     if (job->arguments->output_path)
         print_summary(stream, job);
     else
@@ -157,13 +186,16 @@ static enum exit_status print_report(const struct job *job)
 static enum exit_status run_job(struct job *job)
 {
     const struct arguments *arguments = job->arguments;
-    RETURN_IF_FAILED(check_options(arguments));
-    RETURN_IF_FAILED(check_outputs(arguments));
-    RETURN_IF_FAILED(work_begin(&job->work, arguments));
-    RETURN_IF_FAILED(
-        read_sets(&job->sets, arguments->files, job->options.norm == PCELL_NORM_HAMMING));
+    RETURN_IF_FAILED(check_match_options(arguments));
+    if (work_leads(&job->work))
+        RETURN_IF_FAILED(check_outputs(arguments));
+    RETURN_IF_FAILED(work_begin(&job->work));
+    const bool compares_bits = job->options.norm == PCELL_NORM_HAMMING;
+    RETURN_IF_FAILED(read_sets(&job->work, SET2, compares_bits, &job->sets));
     work_end_reading(&job->work);
     RETURN_IF_FAILED(find_matches(job));
+    if (!work_leads(&job->work))
+        return STATUS_SUCCESS;
 
     const enum exit_status written = write_matches(job, arguments->output_path);
     const enum exit_status finished = work_finish(&job->work);
@@ -172,25 +204,18 @@ static enum exit_status run_job(struct job *job)
 
 static enum exit_status run_match(const struct arguments *arguments)
 {
-    struct job job = {.arguments = arguments, .options = arguments->match};
+    struct job job = {
+        .arguments = arguments, .options = arguments->match, .work = work_for(arguments)};
     job.options.norm = arguments->norm.norm;
     const enum exit_status status = run_job(&job);
     free(job.matches);
-    free_sets(&job.sets);
-    end_device_use(job.work.lease);
+    work_end(&job.work);
     return status;
 }
 
 static const struct option options[] = {
-    {"--norm", "l2|l1|hamming", &norm_value, ARGUMENT(norm),
-     "the distance between two rows (required)"},
-    {"-k", "K", &match_count_value, ARGUMENT(match.k), "matches for each row of SET1 (default: 1)"},
-    {"--cross-check", NULL, NULL, ARGUMENT(match.cross_check),
-     "keep only rows that are each other's nearest"},
-    {"--ratio", "R", &ratio_value, ARGUMENT(match.ratio), "keep a match only if d1 < R * d2"},
-    {"--max-distance", "D", &length_value, ARGUMENT(match.max_distance),
-     "keep a match only if it is within D"},
-    {"-o", "FILE", &path_value, ARGUMENT(output_path),
+    MATCH_OPTIONS,
+    {"-o", "FILE", &output_value, ARGUMENT(output_path),
      "write index pairs as .npy; .csv adds distances"},
     TRACE_OPTION,
     {0},
@@ -202,5 +227,6 @@ const struct command match_command = {
     .file_count = 2,
     .summary = "match each descriptor of SET1 to those of SET2",
     .options = options,
+    .uses_ranks = true,
     .run = run_match,
 };

@@ -1,45 +1,43 @@
 #include "commands/messages.h"
 
-#include "cli/progress_bar.h"
-
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 
-static bool warnings_are_silenced;
+static _Thread_local const struct voice *own_voice;
 
-static void say(const char *prefix, const char *format, va_list values)
+const struct voice *speak_through(const struct voice *voice)
 {
-    progress_bar_erase();
-    fputs(prefix, stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    const struct voice *earlier = own_voice;
+    own_voice = voice;
+    return earlier;
+}
+
+static void say(void (*through)(void *, const char *), const char *format, va_list values)
+{
+    char text[LONGEST_MESSAGE_TEXT];
+    vsnprintf(text, sizeof text, format, values);
+    through(own_voice->context, text);
 }
 
 void complain(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    say("pointcell: ", format, values);
+    if (own_voice)
+        say(own_voice->complain, format, values);
     va_end(values);
 }
 
 void warn_user(const char *format, ...)
 {
-    if (warnings_are_silenced)
-        return;
     va_list values;
     va_start(values, format);
-    say("pointcell: warning: ", format, values);
+    if (own_voice)
+        say(own_voice->warn, format, values);
     va_end(values);
 }
 
-void silence_warnings(void)
-{
-    warnings_are_silenced = true;
-}
-
-static enum exit_status exit_status_of(pcell_status status)
+enum exit_status exit_status_of(pcell_status status)
 {
     if (status == PCELL_OK)
         return STATUS_SUCCESS;
@@ -50,7 +48,8 @@ static enum exit_status exit_status_of(pcell_status status)
 
 enum exit_status checked(pcell_status status)
 {
-    progress_bar_erase();
+    if (own_voice && own_voice->end_progress)
+        own_voice->end_progress();
     if (status != PCELL_OK)
         complain("%s", pcell_last_error());
     return exit_status_of(status);

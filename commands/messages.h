@@ -1,4 +1,4 @@
-/* Exit statuses, and what is said on standard error. */
+/* Exit statuses, and what a command says beside its report. */
 #ifndef COMMANDS_MESSAGES_H
 #define COMMANDS_MESSAGES_H
 
@@ -11,11 +11,24 @@ enum exit_status {
     STATUS_SYSTEM_FAILED = 3
 };
 
+enum { LONGEST_MESSAGE_TEXT = 8192 };
+
+struct voice {
+    void (*complain)(void *context, const char *text);
+    void (*warn)(void *context, const char *text);
+    void (*end_progress)(void); /* After each of the library's calls. May be NULL. */
+    void *context;
+};
+
+/* Chooses where this thread's messages go, and returns the earlier choice. NULL drops them. */
+const struct voice *speak_through(const struct voice *voice);
+
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void warn_user(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void silence_warnings(void);
 
-/* The exit status for a library call's status. A failure's message is printed. */
+enum exit_status exit_status_of(pcell_status status);
+
+/* The same, with a complaint if the call has failed. */
 enum exit_status checked(pcell_status status);
 
 /* The same, for a call whose message cannot name the file that its data came from. */

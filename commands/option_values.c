@@ -288,6 +288,8 @@ static bool parse_setting(const char *text, void *value)
 }
 
 const struct value_kind path_value = {parse_path, "a file name"};
+const struct value_kind guess_value = {parse_path, "a file name"};
+const struct value_kind output_value = {parse_path, "a file name"};
 const struct value_kind format_value = {parse_path, "an extension, such as pcd"};
 const struct value_kind count_value = {parse_count, "a whole number"};
 const struct value_kind positive_count_value = {parse_positive_count, "a whole number above 0"};

@@ -4,7 +4,9 @@
 
 #include "commands/command.h"
 
-extern const struct value_kind path_value;            /* const char * */
+extern const struct value_kind path_value;            /* const char *, of a file to read */
+extern const struct value_kind guess_value;           /* The same, or "global" */
+extern const struct value_kind output_value;          /* const char *, of a file to write */
 extern const struct value_kind format_value;          /* const char * */
 extern const struct value_kind count_value;           /* unsigned */
 extern const struct value_kind positive_count_value;  /* unsigned */

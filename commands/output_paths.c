@@ -28,25 +28,21 @@ bool has_extension(const char *path, const char *extension)
            strcasecmp(path + length - strlen(extension), extension) == 0;
 }
 
-static const char *base_name(const char *path)
+const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-struct folder {
-    char path[PATH_MAX];
-};
-
-static struct folder folder_of(const char *path)
+struct folder folder_of(const char *path)
 {
     struct folder folder;
     snprintf(folder.path, sizeof folder.path, "%.*s.", (int)(base_name(path) - path), path);
     return folder;
 }
 
-/* Sets errno if not. Even an old file needs its folder to be writable, for the new one's sake. */
-static bool can_write(const char *path)
+/* Even an old file needs its folder to be writable, for the new one's sake. */
+bool can_write(const char *path)
 {
     struct stat file;
     if (stat(path, &file) == 0) {

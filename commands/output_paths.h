@@ -4,6 +4,7 @@
 
 #include "commands/messages.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
 struct named_path {
@@ -17,6 +18,17 @@ struct named_path {
 enum exit_status check_output(struct named_path output, const struct named_path *to_keep);
 #define CHECK_OUTPUT(output, ...)                                                                  \
     check_output(output, (const struct named_path[]){__VA_ARGS__, {0}})
+
+/* Sets errno if not. */
+bool can_write(const char *path);
+
+const char *base_name(const char *path);
+
+/* Its path ends with a dot. */
+struct folder {
+    char path[PATH_MAX];
+};
+struct folder folder_of(const char *path);
 
 /* Ignores letter case. */
 bool has_extension(const char *path, const char *extension);

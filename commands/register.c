@@ -1,13 +1,13 @@
 /* pointcell register: read two clouds, align them, write the outputs and report. */
 #include "commands/cloud_input.h"
 #include "commands/cloud_output.h"
-#include "commands/device_use.h"
 #include "commands/option_values.h"
 #include "commands/pair_list.h"
 #include "commands/plot/plot.h"
 #include "commands/register_options.h"
 #include "commands/register_report.h"
 #include "commands/residual_file.h"
+#include "commands/shared_target.h"
 #include "commands/units.h"
 #include "commands/work.h"
 
@@ -80,7 +80,7 @@ static enum exit_status read_inputs(struct job *job)
     if (arguments->residual_path)
         RETURN_IF_FAILED(
             read_residual_file(arguments->residual_path, &arguments->settings, &job->graph));
-    RETURN_IF_FAILED(read_clouds(arguments, job->clouds));
+    RETURN_IF_FAILED(read_clouds(&job->work, job->clouds));
     work_end_reading(&job->work);
     job->source = pcell_cloud_points(job->clouds[SOURCE]);
     job->target = pcell_cloud_points(job->clouds[TARGET]);
@@ -100,6 +100,23 @@ static enum exit_status compile_objective(struct job *job)
     return checked_for(arguments->residual_path, status);
 }
 
+static enum exit_status call_library(struct job *job)
+{
+    struct work *work = &job->work;
+    const pcell_registration_options *options = &job->options;
+    pcell_registration *result = &job->report.result;
+    if (work->cluster)
+        return checked(
+            pcell_cluster_register(work->cluster, job->source, job->target, options, result));
+
+    /* A prepared target must not outlive its objective, which is the job's own. */
+    if (!work_shares_file(work, TARGET) || job->objective)
+        return checked(pcell_register(work->lease, job->source, job->target, options, result));
+    const pcell_target *target = NULL;
+    RETURN_IF_FAILED(fetch_target(work, TARGET, job->clouds[TARGET], options, &target));
+    return checked(pcell_register_to(work->lease, job->source, target, options, result));
+}
+
 static enum exit_status align(struct job *job)
 {
     struct register_report *report = &job->report;
@@ -109,10 +126,9 @@ static enum exit_status align(struct job *job)
     if (job->graph)
         RETURN_IF_FAILED(compile_objective(job));
     RETURN_IF_FAILED(check_colors(job));
-    RETURN_IF_FAILED(checked(
-        pcell_register(job->work.lease, job->source, job->target, &job->options, &report->result)));
-    work_end_computing(&job->work);
-    report->usage = usage_of(job->work.lease);
+    RETURN_IF_FAILED(call_library(job));
+    RETURN_IF_FAILED(work_end_computing(&job->work));
+    report->usage = work_usage(&job->work);
     return STATUS_SUCCESS;
 }
 
@@ -184,26 +200,27 @@ static enum exit_status write_outputs(const struct job *job)
 static enum exit_status print_report(const struct job *job)
 {
     const struct arguments *arguments = job->arguments;
-    FILE *stream = report_stream(arguments);
     if (arguments->json)
-        RETURN_IF_FAILED(json_print(stream, register_report_json(&job->report)));
+        RETURN_IF_FAILED(work_report(&job->work, register_report_json(&job->report)));
     else
-        register_report_print(stream, &job->report);
+        register_report_print(report_stream(arguments), &job->report);
     return job->report.result.outcome == PCELL_CONVERGED ? STATUS_SUCCESS : STATUS_NOT_CONVERGED;
 }
 
 static enum exit_status run_job(struct job *job)
 {
-    RETURN_IF_FAILED(check_register_outputs(job->arguments));
-    RETURN_IF_FAILED(work_begin(&job->work, job->arguments));
+    if (work_leads(&job->work))
+        RETURN_IF_FAILED(check_register_outputs(job->arguments));
+    RETURN_IF_FAILED(work_begin(&job->work));
     RETURN_IF_FAILED(read_inputs(job));
     RETURN_IF_FAILED(align(job));
+    if (!work_leads(&job->work))
+        return STATUS_SUCCESS;
 
     /* The result is reported even if a file cannot be written. */
     const enum exit_status written = write_outputs(job);
     give_warnings(job);
     const enum exit_status finished = work_finish(&job->work);
-    job->report.lease = job->work.lease;
     job->report.seconds = job->work.seconds;
     return worse_of(worse_of(written, finished), print_report(job));
 }
@@ -212,17 +229,16 @@ static enum exit_status run_register(const struct arguments *arguments)
 {
     struct job job = {
         .arguments = arguments,
+        .work = work_for(arguments),
         .report = {.source_path = arguments->files[0],
                    .target_path = arguments->files[1],
                    .residual_path = arguments->residual_path,
                    .options = &job.options},
     };
     const enum exit_status status = run_job(&job);
-    pcell_cloud_free(job.clouds[SOURCE]);
-    pcell_cloud_free(job.clouds[TARGET]);
     pcell_objective_free(job.objective);
     pcell_graph_free(job.graph);
-    end_device_use(job.work.lease);
+    work_end(&job.work);
     return status;
 }
 
@@ -232,5 +248,6 @@ const struct command register_command = {
     .file_count = 2,
     .summary = "find the motion that lays SOURCE on TARGET",
     .options = register_options,
+    .uses_ranks = true,
     .run = run_register,
 };

@@ -1,5 +1,4 @@
 /* The report of a registration, for programs. */
-#include "commands/device_use.h"
 #include "commands/option_values.h"
 #include "commands/register_report.h"
 
@@ -88,9 +87,6 @@ json_t *register_report_json(const struct register_report *report)
         {"translation_tolerance", json_of_number(result->translation_tolerance)},
         {"rotation_tolerance", json_of_number(result->rotation_tolerance)},
         {"coarse_resolution", json_of_number(result->coarse_resolution)},
-        {"seconds", json_of_seconds(&report->seconds)},
-        {"segments", json_of_segments(report->lease)},
-        {"devices", json_of_devices(report->lease)},
         {0},
     };
     return json_of_members(members);

@@ -17,7 +17,7 @@ const struct option register_options[] = {
     SET_OPTION,
     {"--engine", "NAME", &engine_value, ARGUMENT(compile.engine),
      "runs it: auto (default), compiler or interpreter"},
-    {"--init", "FILE|global", &path_value, ARGUMENT(init_path),
+    {"--init", "FILE|global", &guess_value, ARGUMENT(init_path),
      "start from this 4x4 transform, or search for one"},
     {"--seed", "N", &seed_value, ARGUMENT(registration.seed), "for --init global (default: 0)"},
     {"--scale", NULL, NULL, ARGUMENT(registration.estimates_scale), "find a uniform scale too"},
@@ -52,18 +52,18 @@ const struct option register_options[] = {
      "the colours of a depth PNG as SOURCE"},
     {"--target-color", "PNG", &path_value, ARGUMENT(color_paths[1]),
      "the colours of a depth PNG as TARGET"},
-    {"-o", "MOVED", &path_value, ARGUMENT(output_path),
+    {"-o", "MOVED", &output_value, ARGUMENT(output_path),
      "write the moved source, in any format for clouds"},
-    {"--transform", "FILE", &path_value, ARGUMENT(transform_path),
+    {"--transform", "FILE", &output_value, ARGUMENT(transform_path),
      "write the 4x4 transform, source to target"},
-    {"--correspondences", "FILE", &path_value, ARGUMENT(correspondences_path),
+    {"--correspondences", "FILE", &output_value, ARGUMENT(correspondences_path),
      "write the pairs and residuals, as .csv or .npy"},
-    {"--plot", "PNG", &path_value, ARGUMENT(plot_path), "draw the clouds and the residuals"},
+    {"--plot", "PNG", &output_value, ARGUMENT(plot_path), "draw the clouds and the residuals"},
     TRACE_OPTION,
     {0},
 };
 
-static bool starts_globally(const struct arguments *arguments)
+bool starts_globally(const struct arguments *arguments)
 {
     return arguments->init_path && strcmp(arguments->init_path, "global") == 0;
 }

@@ -6,6 +6,8 @@
 
 extern const struct option register_options[];
 
+bool starts_globally(const struct arguments *arguments);
+
 /* Refuses output paths that cannot be written, or that would replace a file that is needed. */
 enum exit_status check_register_outputs(const struct arguments *arguments);
 

@@ -15,7 +15,6 @@ struct register_report {
     size_t target_points;
     const pcell_registration_options *options;
     pcell_registration result;
-    const pcell_lease *lease;
     pcell_usage usage;
     struct seconds seconds;
 };

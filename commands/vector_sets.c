@@ -4,6 +4,7 @@
 #include "commands/units.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A pair of rows costs about as much as this many more bytes in a row would. */
@@ -27,17 +28,69 @@ static bool is_finite_row(pcell_vectors vectors, size_t row)
     return true;
 }
 
-static enum exit_status read_set(struct vector_set *set)
+struct loaded {
+    pcell_array *array;
+    size_t non_finite_rows;
+};
+
+struct file_part {
+    const char *path;
+    const pcell_cluster *cluster; /* NULL for all of the file. */
+};
+
+static size_t array_bytes(const pcell_array *array)
 {
-    RETURN_IF_FAILED(checked(pcell_array_read(set->path, &set->array)));
-    set->vectors = pcell_array_vectors(set->array);
-    if (set->vectors.dimensions == 0 && set->vectors.count > 0) {
+    const pcell_vectors vectors = pcell_array_vectors(array);
+    return vectors.count * vectors.stride;
+}
+
+static enum exit_status load(const void *ingredients, struct product *product)
+{
+    const struct file_part *part = ingredients;
+    pcell_array *array = NULL;
+    RETURN_IF_FAILED(checked(pcell_array_read_part(part->path, pcell_cluster_rank(part->cluster),
+                                                   pcell_cluster_size(part->cluster), &array)));
+    struct loaded *loaded = calloc(1, sizeof *loaded);
+    if (!loaded) {
+        pcell_array_free(array);
+        return fail_out_of_memory();
+    }
+    loaded->array = array;
+    const pcell_vectors vectors = pcell_array_vectors(array);
+    for (size_t row = 0; row < vectors.count && is_float(vectors.type); row++)
+        loaded->non_finite_rows += !is_finite_row(vectors, row);
+    *product = (struct product){loaded, array_bytes(array)};
+    return STATUS_SUCCESS;
+}
+
+static void discard_loaded(void *thing)
+{
+    struct loaded *loaded = thing;
+    pcell_array_free(loaded->array);
+    free(loaded);
+}
+
+static enum exit_status read_set(struct work *work, size_t file, pcell_cluster *divided_among,
+                                 struct vector_set *set)
+{
+    static const struct recipe recipe = {load, discard_loaded};
+    const struct file_part part = {work->arguments->files[file], divided_among};
+    void *thing = NULL;
+    RETURN_IF_FAILED(shelf_get(work_shelf(work, file), &recipe, &part, &thing, "rows"));
+    const struct loaded *loaded = thing;
+    *set = (struct vector_set){
+        .path = part.path,
+        .file = file,
+        .vectors = pcell_array_vectors(loaded->array),
+        .rows = pcell_array_file_rows(loaded->array),
+        .non_finite_rows = loaded->non_finite_rows,
+        .as_read = loaded,
+    };
+    if (set->vectors.dimensions == 0 && set->rows > 0) {
         complain("%s: its rows have no dimensions", set->path);
         return STATUS_BAD_INPUT;
     }
-    for (size_t row = 0; row < set->vectors.count && is_float(set->vectors.type); row++)
-        set->non_finite_rows += !is_finite_row(set->vectors, row);
-    return STATUS_SUCCESS;
+    return sum_over_ranks(divided_among, &set->non_finite_rows);
 }
 
 static void warn_about_rows(const struct vector_set *set)
@@ -48,23 +101,24 @@ static void warn_about_rows(const struct vector_set *set)
         points.stride = vectors.stride;
         warn_if_like_degrees(set->path, points);
     }
-    if (set->vectors.count == 0)
+    if (set->rows == 0)
         warn_user("%s: it has no rows", set->path);
     if (set->non_finite_rows > 0)
         warn_user("%s: rows with a NaN or an infinity match nothing: %zu of %zu", set->path,
-                  set->non_finite_rows, set->vectors.count);
+                  set->non_finite_rows, set->rows);
 }
 
 /* An image with no features is often saved as numpy.array([]), whose type and width mean nothing.
  */
-static void fit_empty_sets(pcell_vectors *first, pcell_vectors *second)
+static void fit_empty_sets(struct vector_set *first, struct vector_set *second)
 {
-    if (first->count == 0 && second->count == 0)
-        *first = pcell_vectors_of(NULL, 0, 1, PCELL_UINT8);
-    else if (first->count == 0)
-        *first = pcell_vectors_of(NULL, 0, second->dimensions, second->type);
-    if (second->count == 0)
-        *second = pcell_vectors_of(NULL, 0, first->dimensions, first->type);
+    if (first->rows == 0 && second->rows == 0)
+        first->vectors = pcell_vectors_of(NULL, 0, 1, PCELL_UINT8);
+    else if (first->rows == 0)
+        first->vectors =
+            pcell_vectors_of(NULL, 0, second->vectors.dimensions, second->vectors.type);
+    if (second->rows == 0)
+        second->vectors = pcell_vectors_of(NULL, 0, first->vectors.dimensions, first->vectors.type);
 }
 
 static enum exit_status check_dimensions(const struct vector_set *first,
@@ -73,8 +127,8 @@ static enum exit_status check_dimensions(const struct vector_set *first,
     if (first->vectors.dimensions == second->vectors.dimensions)
         return STATUS_SUCCESS;
     complain("the dimensions differ: %s has %zu rows of %zu, and %s has %zu rows of %zu",
-             first->path, first->vectors.count, first->vectors.dimensions, second->path,
-             second->vectors.count, second->vectors.dimensions);
+             first->path, first->rows, first->vectors.dimensions, second->path, second->rows,
+             second->vectors.dimensions);
     return STATUS_BAD_INPUT;
 }
 
@@ -124,23 +178,49 @@ static pcell_type common_type(pcell_type first, pcell_type second)
     return PCELL_FLOAT64;
 }
 
-static enum exit_status convert_set(struct vector_set *set, pcell_type type)
+struct conversion {
+    const struct vector_set *set;
+    pcell_type type;
+};
+
+static enum exit_status convert(const void *ingredients, struct product *product)
 {
-    if (set->vectors.type == type)
-        return STATUS_SUCCESS;
-    pcell_array *converted = NULL;
-    RETURN_IF_FAILED(checked_for(set->path, pcell_array_convert(set->vectors, type, &converted)));
-    pcell_array_free(set->array);
-    set->array = converted;
-    set->vectors = pcell_array_vectors(converted);
+    const struct conversion *conversion = ingredients;
+    const struct vector_set *set = conversion->set;
+    pcell_array *array = NULL;
+    RETURN_IF_FAILED(
+        checked_for(set->path, pcell_array_convert(set->vectors, conversion->type, &array)));
+    *product = (struct product){array, array_bytes(array)};
     return STATUS_SUCCESS;
 }
 
-static enum exit_status keep_values(struct vector_set *first, struct vector_set *second)
+static void discard_array(void *array)
+{
+    pcell_array_free(array);
+}
+
+static enum exit_status convert_set(struct work *work, struct vector_set *set, pcell_type type)
+{
+    static const struct recipe recipe = {convert, discard_array};
+    if (set->vectors.type == type)
+        return STATUS_SUCCESS;
+    struct shelf *shelf = work_shelf(work, set->file);
+    const struct conversion conversion = {set, type};
+    void *array = NULL;
+    RETURN_IF_FAILED(shelf_get(shelf, &recipe, &conversion, &array, "%zu of %s",
+                               set->vectors.dimensions, type_word(type)));
+    set->vectors = pcell_array_vectors(array);
+    if (!work_shares_file(work, set->file))
+        shelf_drop(shelf, set->as_read);
+    return STATUS_SUCCESS;
+}
+
+static enum exit_status keep_values(struct work *work, struct vector_set *first,
+                                    struct vector_set *second)
 {
     const pcell_type type = common_type(first->vectors.type, second->vectors.type);
-    RETURN_IF_FAILED(convert_set(first, type));
-    return convert_set(second, type);
+    RETURN_IF_FAILED(convert_set(work, first, type));
+    return convert_set(work, second, type);
 }
 
 static enum exit_status keep_bits(struct vector_set *first, struct vector_set *second)
@@ -151,27 +231,21 @@ static enum exit_status keep_bits(struct vector_set *first, struct vector_set *s
     return STATUS_SUCCESS;
 }
 
-enum exit_status read_sets(struct vector_sets *sets, const char *const paths[2], bool compares_bits)
+enum exit_status read_sets(struct work *work, size_t divided_file, bool compares_bits,
+                           struct vector_sets *sets)
 {
-    *sets = (struct vector_sets){.first.path = paths[0], .second.path = paths[1]};
     struct vector_set *first = &sets->first;
     struct vector_set *second = &sets->second;
-    RETURN_IF_FAILED(read_set(first));
-    RETURN_IF_FAILED(read_set(second));
-    fit_empty_sets(&first->vectors, &second->vectors);
+    RETURN_IF_FAILED(read_set(work, 0, divided_file == 0 ? work->cluster : NULL, first));
+    RETURN_IF_FAILED(read_set(work, 1, divided_file == 1 ? work->cluster : NULL, second));
+    fit_empty_sets(first, second);
     RETURN_IF_FAILED(check_dimensions(first, second));
     sets->dimensions = first->vectors.dimensions;
-    RETURN_IF_FAILED(compares_bits ? keep_bits(first, second) : keep_values(first, second));
+    RETURN_IF_FAILED(compares_bits ? keep_bits(first, second) : keep_values(work, first, second));
     sets->type = first->vectors.type;
     warn_about_rows(first);
     warn_about_rows(second);
     return STATUS_SUCCESS;
-}
-
-void free_sets(struct vector_sets *sets)
-{
-    pcell_array_free(sets->first.array);
-    pcell_array_free(sets->second.array);
 }
 
 bool is_small_for_brute_force(const struct vector_sets *sets)

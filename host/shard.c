@@ -3,6 +3,7 @@
 #include "host/vectors.h"
 #include "runtime/cluster/exchange.h"
 #include "support/error.h"
+#include "support/memory.h"
 
 enum { COMPARED_ROWS = 16 };
 

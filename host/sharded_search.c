@@ -2,6 +2,7 @@
 
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/exchange.h"
+#include "support/memory.h"
 
 #include <sys/param.h>
 

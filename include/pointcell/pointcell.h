@@ -3,6 +3,7 @@
 #ifndef POINTCELL_POINTCELL_H
 #define POINTCELL_POINTCELL_H
 
+#include <pointcell/batch.h>
 #include <pointcell/checker.h>
 #include <pointcell/cluster.h>
 #include <pointcell/compile.h>

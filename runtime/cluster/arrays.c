@@ -1,6 +1,7 @@
 /* The exchanges that gather or combine the ranks' arrays. */
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/exchange.h"
+#include "support/memory.h"
 
 struct gathering {
     char *data;
@@ -8,7 +9,7 @@ struct gathering {
     const void *context;
 };
 
-static struct parcel parts_of(void *context, struct run ranks)
+static struct parcel parts_of(void *context, struct rank_run ranks)
 {
     const struct gathering *gathering = context;
     const size_t start = gathering->offset(gathering->context, ranks.first);
@@ -25,7 +26,7 @@ pcell_status cluster_gather(pcell_cluster *cluster, uint64_t subject, void *data
         .context = &gathering,
         .room = parts_of,
         .held = parts_of,
-        .result = parts_of(&gathering, (struct run){0, pcell_cluster_size(cluster)}),
+        .result = parts_of(&gathering, (struct rank_run){0, pcell_cluster_size(cluster)}),
     };
     return cluster_exchange(cluster, &exchange);
 }
@@ -52,14 +53,14 @@ struct combining {
     const void *context;
 };
 
-static struct parcel later_array(void *context, struct run ranks)
+static struct parcel later_array(void *context, struct rank_run ranks)
 {
     (void)ranks;
     const struct combining *combining = context;
     return (struct parcel){combining->later, combining->own.bytes};
 }
 
-static struct parcel own_array(void *context, struct run ranks)
+static struct parcel own_array(void *context, struct rank_run ranks)
 {
     (void)ranks;
     return ((const struct combining *)context)->own;

@@ -5,6 +5,7 @@
 #include "runtime/cluster/exchange.h"
 #include "runtime/engine.h"
 #include "runtime/station.h"
+#include "support/memory.h"
 #include "support/sized.h"
 
 void(pcell_transport_init)(pcell_transport *transport, size_t size)

@@ -95,14 +95,14 @@ static void pass_through(pcell_cluster *cluster, const struct exchange *exchange
     void *context = exchange->context;
 
     for (size_t step = 1; step < span && own + step < ranks; step *= 2) {
-        const struct run theirs = {own + step, MIN(own + 2 * step, ranks)};
+        const struct rank_run theirs = {own + step, MIN(own + 2 * step, ranks)};
         const struct parcel room = exchange->room ? exchange->room(context, theirs) : nothing;
         const size_t bytes = receive_from(&passage, theirs.first, room);
         if (exchange->join && cluster->verdict.status == PCELL_OK)
             exchange->join(context, bytes);
     }
     if (own > 0) {
-        const struct run joined = {own, MIN(own + span, ranks)};
+        const struct rank_run joined = {own, MIN(own + span, ranks)};
         send_to(&passage, own - span, exchange->held ? exchange->held(context, joined) : nothing);
         receive_from(&passage, own - span, exchange->result);
     }

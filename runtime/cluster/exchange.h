@@ -7,7 +7,6 @@
 #define RUNTIME_CLUSTER_EXCHANGE_H
 
 #include "runtime/hash.h"
-#include "runtime/round.h"
 
 #include <pointcell/cluster.h>
 
@@ -17,6 +16,12 @@ static inline uint64_t subject_of(const char *name, const void *facts, size_t by
 {
     return hash_bytes(hash_text(HASH_START, name), facts, bytes);
 }
+
+/* From `first` up to, but not including, `end`. */
+struct rank_run {
+    size_t first;
+    size_t end;
+};
 
 struct parcel {
     void *data;
@@ -28,10 +33,10 @@ struct exchange {
     uint64_t subject;
     void *context;
     /* Where to receive what a run of ranks holds. They follow those that have been joined. */
-    struct parcel (*room)(void *context, struct run ranks);
+    struct parcel (*room)(void *context, struct rank_run ranks);
     void (*join)(void *context, size_t bytes);
     /* What this rank and those that it has joined hold. */
-    struct parcel (*held)(void *context, struct run ranks);
+    struct parcel (*held)(void *context, struct rank_run ranks);
     struct parcel result;
 };
 

@@ -26,16 +26,16 @@ bool lease_spreads(const pcell_lease *lease, size_t segments)
            !round_is_nested();
 }
 
-static size_t first_segment(const pcell_cluster *cluster, size_t segments, size_t rank)
+size_t spread_first_segment(const pcell_cluster *cluster, size_t segments, size_t rank)
 {
     return segments * rank / cluster->transport.ranks;
 }
 
-struct run spread_own_run(const pcell_cluster *cluster, size_t segments)
+static struct run own_run(const pcell_cluster *cluster, size_t segments)
 {
     const size_t rank = cluster->transport.rank;
-    return (struct run){first_segment(cluster, segments, rank),
-                        first_segment(cluster, segments, rank + 1)};
+    return (struct run){spread_first_segment(cluster, segments, rank),
+                        spread_first_segment(cluster, segments, rank + 1)};
 }
 
 /* One of a round's outputs: a buffer, or the answers. */
@@ -47,7 +47,7 @@ struct output {
 
 static size_t output_segment(const struct output *output, size_t rank)
 {
-    return first_segment(output->cluster, pcell_segment_count(output->round->range), rank);
+    return spread_first_segment(output->cluster, pcell_segment_count(output->round->range), rank);
 }
 
 static size_t buffer_offset(const void *context, size_t rank)
@@ -107,7 +107,7 @@ pcell_status spread_run(pcell_lease *lease, pcell_code code, pcell_range range, 
 {
     pcell_call *call = NULL;
     TRY(pcell_call_open(lease, code, range, &call));
-    call_confine(call, spread_own_run(lease->cluster, pcell_segment_count(range)));
+    call_confine(call, own_run(lease->cluster, pcell_segment_count(range)));
     pcell_status status = check_roles(call_round(call));
     if (status == PCELL_OK)
         status = call_run(call, params, bindings, answers);

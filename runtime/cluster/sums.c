@@ -4,6 +4,7 @@
 #include "runtime/cluster/spread.h"
 #include "support/error.h"
 #include "support/float_mode.h"
+#include "support/memory.h"
 
 enum { MOST_SUBTREES = 64 }; /* A round has fewer than 2^31 segments. */
 
@@ -55,9 +56,9 @@ static void grow(struct forest *forest)
     }
 }
 
-static void plant(struct forest *forest, const float *partials, struct run run)
+static void plant(struct forest *forest, const float *partials, size_t first, size_t end)
 {
-    for (size_t segment = run.first; segment < run.end; segment++) {
+    for (size_t segment = first; segment < end; segment++) {
         struct subtree *leaf = subtree_at(forest, forest->count);
         leaf->first = (uint32_t)segment;
         leaf->segments = 1;
@@ -67,7 +68,7 @@ static void plant(struct forest *forest, const float *partials, struct run run)
     }
 }
 
-static struct parcel room_for_arrivals(void *context, struct run ranks)
+static struct parcel room_for_arrivals(void *context, struct rank_run ranks)
 {
     (void)ranks;
     const struct forest *forest = context;
@@ -83,7 +84,7 @@ static void join_arrivals(void *context, size_t bytes)
     }
 }
 
-static struct parcel held_subtrees(void *context, struct run ranks)
+static struct parcel held_subtrees(void *context, struct rank_run ranks)
 {
     (void)ranks;
     const struct forest *forest = context;
@@ -93,7 +94,9 @@ static struct parcel held_subtrees(void *context, struct run ranks)
 static pcell_status sum_over_ranks(pcell_cluster *cluster, struct forest *forest,
                                    const float *partials, double *totals)
 {
-    plant(forest, partials, spread_own_run(cluster, forest->all_segments));
+    const size_t rank = pcell_cluster_rank(cluster);
+    plant(forest, partials, spread_first_segment(cluster, forest->all_segments, rank),
+          spread_first_segment(cluster, forest->all_segments, rank + 1));
     const struct exchange exchange = {
         .subject = subject_of("sums", &forest->all_segments, sizeof forest->all_segments),
         .context = forest,

@@ -1,0 +1,14 @@
+/* A target that is prepared once for all the jobs that register to its file. */
+#ifndef COMMANDS_SHARED_TARGET_H
+#define COMMANDS_SHARED_TARGET_H
+
+#include "commands/work.h"
+
+#include <pointcell/files.h>
+
+/* `cloud` is from that file's shelf. The options have no objective. */
+enum exit_status fetch_target(struct work *work, size_t file, const pcell_cloud *cloud,
+                              const pcell_registration_options *options,
+                              const pcell_target **target);
+
+#endif
