@@ -5,16 +5,21 @@
 
 #include <string.h>
 
-pcell_status array_reserve(pcell_array *array, size_t capacity)
+static pcell_status set_capacity(pcell_array *array, size_t capacity)
 {
-    if (array->data && capacity <= array->capacity)
-        return PCELL_OK;
     char *data = memory_resize(array->data, capacity, pcell_type_bytes(array->type));
     if (!data)
         return PCELL_ERROR_MEMORY;
     array->data = data;
     array->capacity = capacity;
     return PCELL_OK;
+}
+
+pcell_status array_reserve(pcell_array *array, size_t capacity)
+{
+    if (array->data && capacity <= array->capacity)
+        return PCELL_OK;
+    return set_capacity(array, capacity);
 }
 
 pcell_status array_append(pcell_array *array, size_t count, char **first)
@@ -66,6 +71,7 @@ static pcell_status copy_row(char *to, pcell_type type, pcell_vectors vectors, s
 pcell_status array_copy(pcell_array *array, pcell_vectors vectors, pcell_type type)
 {
     *array = (pcell_array){.type = type, .rows = vectors.count, .dimensions = vectors.dimensions};
+    array->file_rows = vectors.count;
     char *data = NULL;
     TRY(array_append(array, vectors.count * vectors.dimensions, &data));
 
@@ -77,6 +83,17 @@ pcell_status array_copy(pcell_array *array, pcell_vectors vectors, pcell_type ty
         status = copy_row(data + row * row_bytes, type, vectors, row);
     float_mode_leave(saved);
     return status;
+}
+
+pcell_status array_keep_run(pcell_array *array, struct row_run run)
+{
+    if (run.count == array->rows)
+        return PCELL_OK;
+    const size_t row_bytes = array->dimensions * pcell_type_bytes(array->type);
+    array->rows = (size_t)run.count;
+    array->values = array->rows * array->dimensions;
+    memmove(array->data, array->data + run.before * row_bytes, array->rows * row_bytes);
+    return set_capacity(array, array->values);
 }
 
 pcell_status array_hand_over(pcell_status status, pcell_array **array)
@@ -139,6 +156,11 @@ void pcell_array_free(pcell_array *array)
         return;
     memory_free(array->data);
     memory_free(array);
+}
+
+size_t pcell_array_file_rows(const pcell_array *array)
+{
+    return array->file_rows;
 }
 
 pcell_vectors pcell_array_vectors(const pcell_array *array)

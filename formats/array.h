@@ -11,6 +11,7 @@ struct pcell_array {
     pcell_type type;
     size_t rows;
     size_t dimensions;
+    size_t file_rows;
 
     char *data;
     size_t values; /* Those stored so far: in the end, rows times dimensions. */
@@ -29,6 +30,9 @@ pcell_status array_append_from(pcell_array *array, struct input *input, size_t c
 
 /* Fills an empty array from a checked view. It fails if a number would not keep its value. */
 pcell_status array_copy(pcell_array *array, pcell_vectors vectors, pcell_type type);
+
+/* Frees all other rows. */
+pcell_status array_keep_run(pcell_array *array, struct row_run run);
 
 /* Ends the making of an array: after a failure, frees it and leaves NULL. Returns `status`. */
 pcell_status array_hand_over(pcell_status status, pcell_array **array);

@@ -35,6 +35,7 @@ void input_describe(const struct input *input, bool with_line, const char *forma
 pcell_status input_open(struct input *input, const char *path)
 {
     *input = (struct input){.path = path, .descriptor = open(path, O_RDONLY | O_CLOEXEC)};
+    input->part.count = 1;
     struct stat file;
     if (input->descriptor < 0 || fstat(input->descriptor, &file) != 0)
         return FAIL_IN_FILE(input, "cannot open it: %s", strerror(errno));
@@ -75,20 +76,28 @@ static pcell_status make_room(struct input *input)
     return PCELL_OK;
 }
 
+static pcell_status fail_to_read(const struct input *input)
+{
+    return FAIL(PCELL_ERROR_SYSTEM, "%s: cannot read it: %s", input->path, strerror(errno));
+}
+
 static pcell_status read_more(struct input *input)
 {
     TRY(make_room(input));
     const size_t held = input->waiting.length;
-    const size_t room = MIN(input->capacity - held, LARGEST_READ);
+    size_t room = MIN(input->capacity - held, LARGEST_READ);
+    if (input->run_bytes > 0)
+        room = (size_t)MIN(room, input->run_bytes);
     const ssize_t result = read(input->descriptor, input->buffer + held, room);
     if (result < 0 && errno == EINTR)
         return PCELL_OK;
     if (result < 0)
-        return FAIL(PCELL_ERROR_SYSTEM, "%s: cannot read it: %s", input->path, strerror(errno));
+        return fail_to_read(input);
 
     const size_t bytes = (size_t)result;
     input->ended = bytes == 0;
     input->waiting.length += bytes;
+    input->run_bytes -= MIN(bytes, input->run_bytes);
     if (bytes > input->unread_bytes)
         input->size_known = false;
     else
@@ -119,8 +128,19 @@ void input_consume(struct input *input, size_t bytes)
     input->waiting = span_after(input->waiting, bytes);
 }
 
+static pcell_status seek_past_buffer(struct input *input, uint64_t bytes)
+{
+    if (lseek(input->descriptor, (off_t)bytes, SEEK_CUR) < 0)
+        return fail_to_read(input);
+    input->unread_bytes -= bytes;
+    input_consume(input, input->waiting.length);
+    return PCELL_OK;
+}
+
 pcell_status input_skip(struct input *input, uint64_t bytes)
 {
+    if (input->size_known && bytes > input->waiting.length && bytes <= input_bytes_left(input))
+        return seek_past_buffer(input, bytes - input->waiting.length);
     while (bytes > 0) {
         struct span shown;
         TRY(input_require(input, 1, &shown));
@@ -129,6 +149,35 @@ pcell_status input_skip(struct input *input, uint64_t bytes)
         bytes -= step;
     }
     return PCELL_OK;
+}
+
+static uint64_t first_row_of_part(uint64_t rows, size_t part, size_t parts)
+{
+    __extension__ const unsigned __int128 product = (unsigned __int128)rows * part;
+    return (uint64_t)(product / parts);
+}
+
+struct row_run input_take_part(struct input *input, uint64_t rows)
+{
+    struct input_part *part = &input->part;
+    part->is_taken = true;
+    part->file_rows = rows;
+    const uint64_t first = first_row_of_part(rows, part->index, part->count);
+    const uint64_t end = first_row_of_part(rows, part->index + 1, part->count);
+    return (struct row_run){first, end - first, rows - end};
+}
+
+pcell_status input_enter_run(struct input *input, struct row_run run, uint64_t row_bytes)
+{
+    TRY(input_skip(input, run.before * row_bytes));
+    const uint64_t bytes = run.count * row_bytes;
+    input->run_bytes = bytes - MIN(bytes, input->waiting.length);
+    return PCELL_OK;
+}
+
+pcell_status input_leave_run(struct input *input, struct row_run run, uint64_t row_bytes)
+{
+    return input_skip(input, run.after * row_bytes);
 }
 
 uint64_t input_bytes_left(const struct input *input)

@@ -10,14 +10,31 @@
 
 enum { LONGEST_LINE = 2 << 20 }; /* Room for 65,536 numbers with all their digits. */
 
+/* Some rows that follow each other, and how many of the file's lie on either side. */
+struct row_run {
+    uint64_t before;
+    uint64_t count;
+    uint64_t after;
+};
+
+/* Which of the file's rows are wanted. A reader that does not take its part reads them all. */
+struct input_part {
+    size_t index;
+    size_t count;
+    bool is_taken;
+    uint64_t file_rows; /* Once it is taken. */
+};
+
 struct input {
     const char *path;
     size_t line; /* The number of the line last read. */
+    struct input_part part;
 
     int descriptor;
     bool size_known;
     uint64_t file_bytes;   /* 0 for a pipe. */
     uint64_t unread_bytes; /* Those not yet in the buffer, if the size is known. */
+    uint64_t run_bytes;    /* Those of them in the run being read. A refill stops at its end. */
     bool ended;
     char line_end;
     char *buffer;
@@ -38,8 +55,15 @@ pcell_status input_require(struct input *input, size_t wanted, struct span *byte
 /* Consumes bytes that have been shown. */
 void input_consume(struct input *input, size_t bytes);
 
-/* Passes over bytes, shown or not, that must be there. */
+/* Passes over bytes, shown or not, that must be there. In a file it seeks. */
 pcell_status input_skip(struct input *input, uint64_t bytes);
+
+/* Tells a reader which of the file's `rows` are wanted. It must then give no others. */
+struct row_run input_take_part(struct input *input, uint64_t rows);
+
+/* These pass over the rows before a run and after it, which are then not read from a file. */
+pcell_status input_enter_run(struct input *input, struct row_run run, uint64_t row_bytes);
+pcell_status input_leave_run(struct input *input, struct row_run run, uint64_t row_bytes);
 
 /* Says that the file starts with text: drops its byte order mark, and turns UTF-16 into UTF-8.
  * Only the first call counts, and the next two functions make it themselves. */

@@ -15,7 +15,20 @@ static pcell_status peek_length(struct input *input, int32_t *length)
     return PCELL_OK;
 }
 
-static pcell_status reserve_whole_file(const struct input *input, pcell_array *array)
+static pcell_status read_row(struct input *input, pcell_array *array, uint64_t row)
+{
+    int32_t length = 0;
+    TRY(peek_length(input, &length));
+    if (length != (int32_t)array->dimensions)
+        return FAIL_IN_FILE(input,
+                            "row %" PRIu64 " claims %" PRId32 " dimensions, but row 0 has %zu", row,
+                            length, array->dimensions);
+    input_consume(input, LENGTH_BYTES);
+    array->rows++;
+    return array_append_from(array, input, array->dimensions, false);
+}
+
+static pcell_status read_part_of_file(struct input *input, pcell_array *array)
 {
     const uint64_t row_bytes =
         LENGTH_BYTES + (uint64_t)array->dimensions * pcell_type_bytes(array->type);
@@ -25,19 +38,12 @@ static pcell_status reserve_whole_file(const struct input *input, pcell_array *a
                             "it is truncated, or its rows are not all %zu %s values: its %" PRIu64
                             " bytes are not a multiple of %" PRIu64,
                             array->dimensions, type_name(array->type), bytes, row_bytes);
-    return array_reserve(array, (size_t)(bytes / row_bytes) * array->dimensions);
-}
-
-static pcell_status read_row(struct input *input, pcell_array *array)
-{
-    int32_t length = 0;
-    TRY(peek_length(input, &length));
-    if (length != (int32_t)array->dimensions)
-        return FAIL_IN_FILE(input, "row %zu claims %" PRId32 " dimensions, but row 0 has %zu",
-                            array->rows, length, array->dimensions);
-    input_consume(input, LENGTH_BYTES);
-    array->rows++;
-    return array_append_from(array, input, array->dimensions, false);
+    const struct row_run run = input_take_part(input, bytes / row_bytes);
+    TRY(array_reserve(array, (size_t)run.count * array->dimensions));
+    TRY(input_enter_run(input, run, row_bytes));
+    while (array->rows < run.count)
+        TRY(read_row(input, array, run.before + array->rows));
+    return PCELL_OK;
 }
 
 static pcell_status read_rows(struct input *input, pcell_array *array, pcell_type type)
@@ -49,11 +55,11 @@ static pcell_status read_rows(struct input *input, pcell_array *array, pcell_typ
     array->type = type;
     array->dimensions = (size_t)length;
     if (input->size_known)
-        TRY(reserve_whole_file(input, array));
+        return read_part_of_file(input, array);
 
     struct span rest;
     do {
-        TRY(read_row(input, array));
+        TRY(read_row(input, array, array->rows));
         TRY(input_peek(input, 1, &rest));
     } while (rest.length > 0);
     return PCELL_OK;

@@ -19,7 +19,7 @@ static pcell_status rearrange(const struct npy_header *header, const char *data,
     const struct value_layout packed = packed_layout(array->type, HOST_IS_BIG_ENDIAN);
     const size_t bytes = header->dtype.bytes;
     const size_t row_step = header->fortran_order ? bytes : header->columns * bytes;
-    const size_t column_step = header->fortran_order ? header->rows * bytes : bytes;
+    const size_t column_step = header->fortran_order ? array->rows * bytes : bytes;
     for (size_t row = 0; row < array->rows && array->dimensions > 0; row++) {
         const struct npy_series values = {header->dtype.fields, data + row * row_step, column_step};
         npy_series_copy(array->data + row * array->dimensions * packed.stride, packed, values,
@@ -35,7 +35,7 @@ static pcell_status read_plain(struct input *input, const struct npy_header *hea
     array->type = npy_field_type(field);
     array->dimensions = header->columns;
     if (!header->fortran_order && !field->is_float16)
-        return npy_load(input, array, header->rows * header->columns, field->big_endian);
+        return npy_load(input, header, array, field->big_endian);
 
     pcell_array bytes;
     pcell_status status = npy_load_bytes(input, header, &bytes);
@@ -153,7 +153,7 @@ pcell_status npy_read(struct input *input, pcell_array *array)
 {
     struct npy_header header;
     pcell_status status = npy_header_read(input, false, &header);
-    array->rows = header.rows;
+    array->rows = (size_t)header.wanted.count;
     if (status == PCELL_OK && header.dtype.is_structured)
         status = read_records(input, &header, array);
     else if (status == PCELL_OK)

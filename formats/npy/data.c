@@ -12,12 +12,28 @@ pcell_status npy_expect_end(struct input *input)
     return PCELL_OK;
 }
 
-pcell_status npy_load(struct input *input, pcell_array *array, size_t values, bool big_endian)
+static pcell_status append_run(struct input *input, struct row_run run, size_t row_bytes,
+                               pcell_array *array, bool big_endian)
 {
+    const size_t values = (size_t)run.count * row_bytes / pcell_type_bytes(array->type);
+    TRY(input_enter_run(input, run, row_bytes));
+    TRY(array_append_from(array, input, values, big_endian));
+    return input_leave_run(input, run, row_bytes);
+}
+
+pcell_status npy_load(struct input *input, const struct npy_header *header, pcell_array *array,
+                      bool big_endian)
+{
+    const struct row_run run = header->wanted;
+    const size_t row_bytes = header->columns * header->dtype.bytes;
     /* A pipe's claim cannot be checked, so its array grows as the values arrive. */
     if (input->size_known)
-        TRY(array_reserve(array, values));
-    TRY(array_append_from(array, input, values, big_endian));
+        TRY(array_reserve(array, (size_t)run.count * row_bytes / pcell_type_bytes(array->type)));
+
+    /* In Fortran's order, a part has a piece of every column. */
+    const size_t pieces = header->fortran_order && run.count < header->rows ? header->columns : 1;
+    for (size_t piece = 0; piece < pieces; piece++)
+        TRY(append_run(input, run, row_bytes / pieces, array, big_endian));
     return npy_expect_end(input);
 }
 
@@ -25,7 +41,7 @@ pcell_status npy_load_bytes(struct input *input, const struct npy_header *header
                             pcell_array *bytes)
 {
     *bytes = (pcell_array){.type = PCELL_UINT8};
-    return npy_load(input, bytes, header->rows * header->columns * header->dtype.bytes, false);
+    return npy_load(input, header, bytes, false);
 }
 
 struct npy_series npy_series_of_column(const struct npy_header *header, const char *data,
@@ -34,7 +50,7 @@ struct npy_series npy_series_of_column(const struct npy_header *header, const ch
     const size_t bytes = header->dtype.bytes;
     const struct npy_field *field = header->dtype.fields;
     if (header->fortran_order)
-        return (struct npy_series){field, data + column * header->rows * bytes, bytes};
+        return (struct npy_series){field, data + column * header->wanted.count * bytes, bytes};
     return (struct npy_series){field, data + column * bytes, header->columns * bytes};
 }
 

@@ -7,10 +7,12 @@
 
 pcell_status npy_expect_end(struct input *input);
 
-/* Reads the rest of the file, which must be so many values of the empty array's type. */
-pcell_status npy_load(struct input *input, pcell_array *array, size_t values, bool big_endian);
+/* Reads the wanted rows, in the file's order, as values of the empty array's type. The file must
+ * end with its last row. */
+pcell_status npy_load(struct input *input, const struct npy_header *header, pcell_array *array,
+                      bool big_endian);
 
-/* Reads the rest of the file as it is. The caller frees `bytes->data`, even after a failure. */
+/* Reads them as they are. The caller frees `bytes->data`, even after a failure. */
 pcell_status npy_load_bytes(struct input *input, const struct npy_header *header,
                             pcell_array *bytes);
 

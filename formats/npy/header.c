@@ -110,7 +110,7 @@ static pcell_status check_axes(const struct input *input, bool may_be_image,
                         is_structured ? "(rows,)" : "(rows, dimensions)");
 }
 
-static pcell_status settle_table(const struct input *input, struct npy_header *header)
+static pcell_status settle_table(struct input *input, struct npy_header *header)
 {
     const struct npy_shape *shape = &header->shape;
     const size_t row_axes = header->is_image ? 2 : 1;
@@ -124,6 +124,7 @@ static pcell_status settle_table(const struct input *input, struct npy_header *h
         __builtin_mul_overflow(header->rows, row_bytes, &bytes))
         return FAIL_IN_FILE(input, "the shape (%s) is more than any file holds", shape->text.text);
     header->columns = (size_t)columns;
+    header->wanted = input_take_part(input, header->rows);
     if (bytes > input_bytes_left(input))
         return FAIL_IN_FILE(
             input, "it is truncated: the shape (%s) takes %zu bytes, but only %" PRIu64 " are left",

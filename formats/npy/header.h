@@ -15,6 +15,7 @@ struct npy_header {
     size_t rows;
     size_t columns;
     bool is_image;
+    struct row_run wanted;
 };
 
 /* Consumes the header, and checks that the file can hold what it claims. Whether or not it

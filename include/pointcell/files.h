@@ -119,6 +119,15 @@ typedef struct pcell_array pcell_array;
  * in any file that pcell_cloud_read() takes. Numbers keep the file's type; text gives doubles. */
 PCELL_API pcell_status pcell_array_read(const char *path, pcell_array **array);
 
+/* Reads one of `parts` runs of the rows, whose lengths differ by at most 1: of n rows, those from
+ * n * part / parts up to n * (part + 1) / parts. A binary file with rows of one length is read only
+ * in part, text and compressed files are read whole, and a pipe is refused unless `parts` is 1. */
+PCELL_API pcell_status pcell_array_read_part(const char *path, size_t part, size_t parts,
+                                             pcell_array **array);
+
+/* The rows of the whole file that it came from; its own, if it came from none. */
+PCELL_API size_t pcell_array_file_rows(const pcell_array *array);
+
 /* Makes an array that holds a copy of `vectors` as another type. It fails, naming the first, if a
  * number would not keep its value. */
 PCELL_API pcell_status pcell_array_convert(pcell_vectors vectors, pcell_type type,
