@@ -85,12 +85,31 @@ static void read_cloud(const char *path)
     pcell_cloud_free(cloud);
 }
 
+static void compare_part(const char *path, pcell_vectors whole)
+{
+    const size_t parts = 2 + variation % 3;
+    const size_t part = variation / 3 % parts;
+    pcell_array *array = NULL;
+    require(pcell_array_read_part(path, part, parts, &array) == PCELL_OK, "a part does not open");
+    const pcell_vectors found = pcell_array_vectors(array);
+    require(pcell_array_file_rows(array) == whole.count && found.type == whole.type &&
+                found.dimensions == whole.dimensions,
+            "a part has another shape");
+    const size_t bytes = found.count * found.stride;
+    const size_t start = whole.count * part / parts * whole.stride;
+    require(bytes == 0 || memcmp(found.data, (const char *)whole.data + start, bytes) == 0,
+            "a part has other values");
+    pcell_array_free(array);
+}
+
 static void read_array(const char *path)
 {
     pcell_array *array = NULL;
     pcell_array *doubles = NULL;
-    if (succeeds(pcell_array_read(path, &array)))
+    if (succeeds(pcell_array_read(path, &array))) {
         succeeds(pcell_array_convert(pcell_array_vectors(array), PCELL_FLOAT64, &doubles));
+        compare_part(path, pcell_array_vectors(array));
+    }
     pcell_array_free(doubles);
     pcell_array_free(array);
 }
@@ -134,13 +153,17 @@ static const struct parser {
         void (*read)(const char *path);
     } readings[MOST_READINGS];
 } parsers[] = {
-    {"ply", {{"input.ply", read_cloud}}},
-    {"pcd", {{"input.pcd", read_cloud}}},
-    {"las", {{"input.las", read_cloud}}},
+    {"ply", {{"input.ply", read_cloud}, {"input.ply", read_array}}},
+    {"pcd", {{"input.pcd", read_cloud}, {"input.pcd", read_array}}},
+    {"las", {{"input.las", read_cloud}, {"input.las", read_array}}},
     {"obj", {{"input.obj", read_cloud}}},
     {"npy", {{"input.npy", read_cloud}, {"input.npy", read_array}}},
     {"text", {{"input.xyz", read_cloud}, {"input.csv", read_array}}},
-    {"raw", {{"input.bin", read_cloud}, {"input.fvecs", read_array}, {"input.bvecs", read_array}}},
+    {"raw",
+     {{"input.bin", read_cloud},
+      {"input.bin", read_array},
+      {"input.fvecs", read_array},
+      {"input.bvecs", read_array}}},
     {"settings", {{"input.txt", read_transform}, {"input.txt", read_intrinsics}}},
     {"png", {{"input.png", read_depth}}},
     {"residual", {{"input.residual", read_residual}}},
