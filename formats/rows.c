@@ -85,24 +85,25 @@ static pcell_status reserve_if_checked(const struct input *input, pcell_cloud *c
     return input->size_known ? cloud_reserve(cloud, cloud->count + rows) : PCELL_OK;
 }
 
-static pcell_status read_fixed_rows(struct input *input, pcell_cloud *cloud, uint64_t rows,
+static pcell_status read_fixed_rows(struct input *input, pcell_cloud *cloud, struct row_run run,
                                     bool big_endian)
 {
     const size_t row_bytes = columns_row_bytes(&cloud->columns);
     pack_side_by_side(&cloud->columns);
     cloud->file =
-        (struct file_rows){.count = rows, .row_bytes = row_bytes, .big_endian = big_endian};
+        (struct file_rows){.count = run.count, .row_bytes = row_bytes, .big_endian = big_endian};
+    TRY(input_enter_run(input, run, row_bytes));
     TRY(stream_if_large(input, cloud));
-    TRY(reserve_if_checked(input, cloud, rows));
-    while (cloud->count < rows) {
+    TRY(reserve_if_checked(input, cloud, run.count));
+    while (cloud->count < run.count) {
         struct span bytes;
         TRY(input_require(input, row_bytes, &bytes));
-        const size_t count = MIN(bytes.length / row_bytes, rows - cloud->count);
+        const size_t count = MIN(bytes.length / row_bytes, run.count - cloud->count);
         const struct file_batch batch = {bytes.start, row_bytes, big_endian, cloud->count, count};
         TRY(records_append(cloud, &batch));
         input_consume(input, count * row_bytes);
     }
-    return PCELL_OK;
+    return input_leave_run(input, run, row_bytes);
 }
 
 static pcell_status skip_binary_value(struct input *input, const struct column *column,
@@ -153,7 +154,7 @@ pcell_status rows_read(struct input *input, pcell_cloud *cloud, uint64_t rows,
     TRY(check_claim(input, &cloud->columns, rows, encoding));
     const bool big_endian = encoding == ENCODING_BIG_ENDIAN;
     if (encoding != ENCODING_TEXT && !has_list(&cloud->columns))
-        return read_fixed_rows(input, cloud, rows, big_endian);
+        return read_fixed_rows(input, cloud, input_take_part(input, rows), big_endian);
     TRY(reserve_if_checked(input, cloud, rows));
     if (encoding == ENCODING_TEXT)
         return read_text_rows(input, cloud, rows);
@@ -168,6 +169,8 @@ pcell_status rows_skip(struct input *input, const struct columns *columns, uint6
     if (columns->count == 0)
         return PCELL_OK;
     TRY(check_claim(input, columns, rows, encoding));
+    if (encoding != ENCODING_TEXT && !has_list(columns))
+        return input_skip(input, rows * columns_row_bytes(columns));
     for (uint64_t row = 0; row < rows; row++) {
         if (encoding == ENCODING_TEXT) {
             struct span line;

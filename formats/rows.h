@@ -7,7 +7,7 @@
 enum encoding { ENCODING_TEXT, ENCODING_LITTLE_ENDIAN, ENCODING_BIG_ENDIAN };
 
 /* Reads the `rows` that a header claims into an empty cloud, after checking that the file can hold
- * them. */
+ * them. Of binary rows with one length, it takes only the input's part. */
 pcell_status rows_read(struct input *input, pcell_cloud *cloud, uint64_t rows,
                        enum encoding encoding);
 

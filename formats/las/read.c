@@ -84,15 +84,20 @@ static pcell_status append_batch(void *context, const struct file_batch *batch)
     return progress_report("reading", cloud->count, cloud->file.count);
 }
 
-static pcell_status read_points(pcell_cloud *cloud)
+static pcell_status read_points(struct input *input, pcell_cloud *cloud)
 {
     const struct las_file *file = cloud->las;
     struct file_rows *rows = &cloud->file;
     rows->start = file->points_start;
     rows->count = file->point_count;
     rows->row_bytes = file->row_bytes;
-    if (file->is_compressed && rows->count > 0)
+    if (!file->is_compressed) {
+        const struct row_run run = input_take_part(input, file->point_count);
+        rows->start += run.before * rows->row_bytes;
+        rows->count = run.count;
+    } else if (rows->count > 0) {
         rows->expand = laz_expand;
+    }
     const bool is_streamed = records_stream_if_large(cloud);
 
     /* Only expanding them proves a claim of compressed points, so they take room as they come. */
@@ -112,5 +117,5 @@ pcell_status las_read(struct input *input, pcell_cloud *cloud)
     cloud_lay_out(cloud, false);
     describe(cloud);
     TRY(check_extent(cloud));
-    return read_points(cloud);
+    return read_points(input, cloud);
 }
