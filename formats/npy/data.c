@@ -12,12 +12,12 @@ pcell_status npy_expect_end(struct input *input)
     return PCELL_OK;
 }
 
-static pcell_status append_run(struct input *input, struct row_run run, size_t row_bytes,
+static pcell_status append_run(struct input *input, struct row_run run, size_t row_values,
                                pcell_array *array, bool big_endian)
 {
-    const size_t values = (size_t)run.count * row_bytes / pcell_type_bytes(array->type);
+    const size_t row_bytes = row_values * pcell_type_bytes(array->type);
     TRY(input_enter_run(input, run, row_bytes));
-    TRY(array_append_from(array, input, values, big_endian));
+    TRY(array_append_from(array, input, (size_t)run.count * row_values, big_endian));
     return input_leave_run(input, run, row_bytes);
 }
 
@@ -25,15 +25,16 @@ pcell_status npy_load(struct input *input, const struct npy_header *header, pcel
                       bool big_endian)
 {
     const struct row_run run = header->wanted;
-    const size_t row_bytes = header->columns * header->dtype.bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the type is a valid one. */
+    const size_t row_values = header->columns * header->dtype.bytes / pcell_type_bytes(array->type);
     /* A pipe's claim cannot be checked, so its array grows as the values arrive. */
     if (input->size_known)
-        TRY(array_reserve(array, (size_t)run.count * row_bytes / pcell_type_bytes(array->type)));
+        TRY(array_reserve(array, (size_t)run.count * row_values));
 
     /* In Fortran's order, a part has a piece of every column. */
     const size_t pieces = header->fortran_order && run.count < header->rows ? header->columns : 1;
     for (size_t piece = 0; piece < pieces; piece++)
-        TRY(append_run(input, run, row_bytes / pieces, array, big_endian));
+        TRY(append_run(input, run, row_values / pieces, array, big_endian));
     return npy_expect_end(input);
 }
 
