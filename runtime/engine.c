@@ -212,22 +212,24 @@ void engine_stop(void)
     pthread_mutex_unlock(&mutex);
 }
 
-pcell_status engine_attach(void (*start)(void *context), void *context)
+pcell_status engine_attach(void (*begin)(void *context), void *context)
 {
     pthread_mutex_lock(&mutex);
-    const pcell_status status =
-        has_attachment ? FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time")
-                       : startup_as_guest(start, context);
+    pcell_status status = PCELL_OK;
+    if (has_attachment)
+        status = FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time");
+    else
+        status = startup_as_guest(begin, context);
     has_attachment = has_attachment || status == PCELL_OK;
     pthread_mutex_unlock(&mutex);
     return status;
 }
 
-void engine_detach(void (*stop)(void *context), void *context)
+void engine_detach(void (*end)(void *context), void *context)
 {
     double seconds = 0;
     engine_hold((struct engine_shape){0}, &seconds); /* It is running, so this cannot fail. */
-    stop(context);
+    end(context);
     pthread_mutex_lock(&mutex);
     has_attachment = false;
     pthread_mutex_unlock(&mutex);

@@ -38,8 +38,8 @@ void engine_stop(void);
 
 /* Starts and stops something that lives on StarPU, which is not stopped or restarted in between.
  * There is room for one. Attaching needs a hold. */
-pcell_status engine_attach(void (*start)(void *context), void *context);
-void engine_detach(void (*stop)(void *context), void *context);
+pcell_status engine_attach(void (*begin)(void *context), void *context);
+void engine_detach(void (*end)(void *context), void *context);
 
 /* These need no hold. */
 bool engine_is_started(void);
