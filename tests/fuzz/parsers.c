@@ -1,4 +1,5 @@
 /* A libFuzzer target for each parser, chosen by --parser=NAME. scripts/fuzz builds and runs it. */
+#include "batch/inputs.h"
 #include "support/view.h"
 
 #include <pointcell/pointcell.h>
@@ -146,6 +147,17 @@ static void read_residual(const char *path)
     pcell_graph_free(graph);
 }
 
+/* The jobs are not run, since they could write anywhere. */
+static void read_jobs(const char *path)
+{
+    struct job_list list;
+    struct inputs inputs = {0};
+    if (succeeds(job_list_open(&list, path, "results", NULL)))
+        succeeds(inputs_survey(&inputs, &list));
+    inputs_free(&inputs);
+    job_list_close(&list);
+}
+
 static const struct parser {
     const char *name;
     struct reading {
@@ -167,6 +179,7 @@ static const struct parser {
     {"settings", {{"input.txt", read_transform}, {"input.txt", read_intrinsics}}},
     {"png", {{"input.png", read_depth}}},
     {"residual", {{"input.residual", read_residual}}},
+    {"jobs", {{"input.txt", read_jobs}}},
     {0},
 };
 

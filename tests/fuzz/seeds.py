@@ -23,6 +23,11 @@ CLOUD = """x,y,z,nx,ny,nz,red,green,blue,intensity,gps_time
 SPREADSHEET = 'Site\r\n\r\n"Name";"X (m)";Y;Z\r\na;1,5;2,5;3\r\n;;;\r\nb;4;5;6e1\r\n'
 MESH = "# a\no b\nv 1 2 3 1 0 0\nv 4 5 6 0 1 0\nv 7 8 9 0 0 1\nvn 0 0 1\nf 1//1 2//1 -1//-1\n"
 MATRIX = "# motion\n0 -1 0 10.5\n1 0 0 -2\n0 0 1 0\n0 0 0 1\n"
+JOBS = """# three jobs
+register a.ply 'b c.ply' --init i.txt --free x,y,yaw --residual r --set w=1 -o "d\\".las"
+pointcell match a.npy b.npy --norm=l2 -k 2 --ratio 0.8 --devices cpu,opencl # note
+knn -k3 --radius 1e-2 --indices i\\ j.npy -- /a.npy b.npy
+"""
 
 
 def floats(*values: float) -> bytes:
@@ -52,6 +57,7 @@ def own_seeds() -> dict[str, list[bytes]]:
     return {
         "text": [text.encode() for text in texts] + [SPREADSHEET.encode("utf-16")],
         "settings": [text.encode() for text in settings],
+        "jobs": [JOBS.encode()],
         "obj": [MESH.encode()],
         "pcd": [compressed_pcd()],
         "png": [depth_png()],
