@@ -12,7 +12,7 @@ pcell_device description_of(size_t device)
     return description;
 }
 
-pcell_usage usage_of(const pcell_lease *lease)
+pcell_usage lease_usage(const pcell_lease *lease)
 {
     pcell_usage usage;
     pcell_usage_init(&usage);
@@ -55,7 +55,7 @@ void warn_about_devices(const pcell_lease *lease, unsigned devices)
         else if (part.warning[0])
             warn_user("%s: %s", description_of(device).name, part.warning);
     }
-    const pcell_usage usage = usage_of(lease);
+    const pcell_usage usage = lease_usage(lease);
     warn_if_idle(devices, PCELL_DEVICE_OPENCL, usage.opencl_segments);
     warn_if_idle(devices, PCELL_DEVICE_CUDA, usage.cuda_segments);
 }

@@ -20,6 +20,6 @@ json_t *json_of_devices(const pcell_lease *lease);
 /* Shorthands for a device that is known to exist. */
 pcell_device description_of(size_t device);
 pcell_device_usage part_of(const pcell_lease *lease, size_t device);
-pcell_usage usage_of(const pcell_lease *lease);
+pcell_usage lease_usage(const pcell_lease *lease);
 
 #endif

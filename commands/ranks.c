@@ -15,7 +15,7 @@ struct rank_part {
 static struct rank_part own_part(const pcell_cluster *cluster)
 {
     const pcell_lease *lease = pcell_cluster_lease(cluster);
-    struct rank_part part = {.usage = usage_of(lease)};
+    struct rank_part part = {.usage = lease_usage(lease)};
     pcell_traffic_init(&part.traffic);
     pcell_cluster_traffic(cluster, &part.traffic);
     struct rusage resources;

@@ -71,7 +71,7 @@ void work_end_reading(struct work *work)
 
 static void start_computing_clock(struct work *work)
 {
-    work->startup_before_step = usage_of(work->lease).startup_seconds;
+    work->startup_before_step = lease_usage(work->lease).startup_seconds;
     work->step_began = seconds_now();
 }
 
@@ -95,7 +95,7 @@ void work_count_as_startup(struct work *work)
 enum exit_status work_end_computing(struct work *work)
 {
     const double elapsed = seconds_now() - work->step_began;
-    const double startup = usage_of(work->lease).startup_seconds - work->startup_before_step;
+    const double startup = lease_usage(work->lease).startup_seconds - work->startup_before_step;
     work->seconds.startup += startup;
     work->seconds.compute = elapsed - startup;
     end_turn(work);
@@ -123,7 +123,7 @@ enum exit_status work_finish(struct work *work)
 
 pcell_usage work_usage(const struct work *work)
 {
-    pcell_usage usage = usage_of(work->lease);
+    pcell_usage usage = lease_usage(work->lease);
     add_segments_of_ranks(&work->ranks, &usage);
     return usage;
 }
