@@ -1,5 +1,6 @@
 #include "batch/conflicts.h"
 
+#include "batch/folder.h"
 #include "batch/text.h"
 #include "commands/output_paths.h"
 #include "support/memory.h"
@@ -12,15 +13,21 @@ struct claims {
     json_t *reasons; /* Why a file must not be written, by its one true path. */
 };
 
-/* The file need not exist. For memory_free(); NULL without memory. */
+/* Resolves as much of a path as exists. For memory_free(); NULL without memory. */
 static char *true_path(const char *path)
 {
     char resolved[PATH_MAX];
     if (realpath(path, resolved))
         return memory_copy_text(resolved);
-    if (realpath(folder_of(path).path, resolved))
-        return text_of("%s/%s", resolved, base_name(path));
-    return memory_copy_text(path);
+    for (const char *rest = base_name(path);; rest--) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s.", (int)(rest - path), path);
+        const bool starts_a_name = rest == path || rest[-1] == '/';
+        if (starts_a_name && realpath(folder, resolved))
+            return text_of("%s/%s", resolved, rest);
+        if (rest == path)
+            return memory_copy_text(path);
+    }
 }
 
 /* Takes over `reason`. `*earlier` is that of an earlier claim, which stands, or NULL. */
@@ -34,6 +41,18 @@ static pcell_status claim(const struct claims *claims, const char *path, json_t 
     memory_free(key);
     json_decref(reason);
     return is_noted ? PCELL_OK : FAIL(PCELL_ERROR_MEMORY, "out of memory");
+}
+
+static pcell_status claim_own_files(const struct claims *claims)
+{
+    static const char *const names[] = {FORMAT_FILE, PCELL_BATCH_RESULTS, SUPERSEDED_FILE};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", claims->list->places.results, names[i]);
+        const char *earlier = NULL;
+        TRY(claim(claims, path, json_string("it is the batch's own record"), &earlier));
+    }
+    return PCELL_OK;
 }
 
 static pcell_status claim_inputs(const struct claims *claims, const struct inputs *inputs)
@@ -72,6 +91,7 @@ static pcell_status claim_outputs(void *context, size_t index, const struct job 
 static pcell_status claim_all(struct claims *claims, const struct inputs *inputs,
                               const char *own_output)
 {
+    TRY(claim_own_files(claims));
     TRY(claim_inputs(claims, inputs));
     if (claims->list->listed)
         TRY(job_list_visit(claims->list, claim_outputs, claims));
@@ -79,7 +99,7 @@ static pcell_status claim_all(struct claims *claims, const struct inputs *inputs
     if (own_output && !is_stream(own_output))
         TRY(claim(claims, own_output, json_null(), &earlier));
     if (earlier)
-        return FAIL(PCELL_ERROR_ARGUMENT, "%s: %s, so the batch cannot write it", own_output,
+        return FAIL(PCELL_ERROR_ARGUMENT, "%s: %s, so the matches cannot go there", own_output,
                     earlier);
     return PCELL_OK;
 }

@@ -1,5 +1,6 @@
 #include "batch/earlier_results.h"
 
+#include "batch/folder.h"
 #include "batch/text.h"
 #include "support/memory.h"
 
@@ -150,7 +151,7 @@ pcell_status keep_earlier_results(struct results *results)
     struct review review = {
         .results = results,
         .jobs = memory_zeroed(results->list->count, sizeof *review.jobs),
-        .superseded_path = text_of("%s/superseded.jsonl", results->list->places.results),
+        .superseded_path = text_of("%s/" SUPERSEDED_FILE, results->list->places.results),
     };
     const pcell_status status =
         review.jobs && review.superseded_path ? rewrite(&review, earlier) : PCELL_ERROR_MEMORY;

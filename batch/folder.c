@@ -5,8 +5,6 @@
 #include "support/error.h"
 #include "support/memory.h"
 
-#include <pointcell/batch.h>
-
 #include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
@@ -15,7 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FORMAT_FILE "batch.json"
 #define FORMAT_NAME "pointcell-batch"
 enum { FORMAT_VERSION = 1 };
 

@@ -2,7 +2,10 @@
 #ifndef BATCH_FOLDER_H
 #define BATCH_FOLDER_H
 
-#include <pointcell/status.h>
+#include <pointcell/batch.h>
+
+#define FORMAT_FILE "batch.json"
+#define SUPERSEDED_FILE "superseded.jsonl"
 
 /* Makes the folder if need be. `*lock` is a descriptor to close at the end, or -1. */
 pcell_status folder_claim(const char *folder, int *lock);

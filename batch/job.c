@@ -81,17 +81,20 @@ static pcell_status resolve_paths(struct job *job, const char *folder)
 }
 
 struct stem {
-    int length;
-    const char *start;
+    char text[LONGEST_STEM + 1];
 };
 
-/* A file's name without its extension, and without dots that would hide it or lead upwards. */
+/* A file's name without its extension, and without dots that would hide it or lead upwards. It is
+ * plain ASCII, since a record cannot spell a name that is not UTF-8. */
 static struct stem stem_of(const char *path)
 {
     const char *name = base_name(path) + strspn(base_name(path), ".");
     const char *dot = strrchr(name, '.');
-    const size_t length = dot ? (size_t)(dot - name) : strlen(name);
-    return length > 0 ? (struct stem){(int)MIN(length, LONGEST_STEM), name} : (struct stem){1, "_"};
+    const size_t length = MIN(dot ? (size_t)(dot - name) : strlen(name), LONGEST_STEM);
+    struct stem stem = {"_"};
+    for (size_t i = 0; i < length; i++)
+        stem.text[i] = (char)(name[i] >= ' ' && name[i] <= '~' ? name[i] : '_');
+    return stem;
 }
 
 /* The name does not depend on the line's number, so it outlasts changes to the rest of the list. */
@@ -101,8 +104,8 @@ static pcell_status add_answer(struct job *job, const char *folder, const char *
     const struct stem first = stem_of(job->arguments.files[0]);
     const struct stem second = stem_of(job->arguments.files[1]);
     const int kind_length = (int)strcspn(key, "_");
-    char *path = text_of("%s/%.*s/%.*s/%.*s-%016" PRIx64 ".npy", folder, kind_length, key,
-                         first.length, first.start, second.length, second.start, job->identity);
+    char *path = text_of("%s/%.*s/%s/%s-%016" PRIx64 ".npy", folder, kind_length, key, first.text,
+                         second.text, job->identity);
     TRY(adopt(path, &job->outputs, member));
     job->answers[job->answer_count++] = (struct answer_file){key, path + strlen(folder) + 1};
     return PCELL_OK;

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 import accuracy
+import batches
 import color
 import cv_style
 import dispatch
@@ -46,6 +47,7 @@ def sections_for(selection: Selection) -> dict[str, tuple[Callable[[int], bool],
         "residual": (residual.report, 21),
         "reading": (reading.report, 7),
         "survey": (survey.report, 3),
+        "batches": (batches.report, 3),
         "dispatch": (dispatch.report, 7),
         "scaling": (scaling.report, 3),
         "mixed": (mixed.report, 3),
