@@ -81,6 +81,8 @@ static bool numbers_the_rows(const pcell_cloud *cloud, const struct column *colu
 
 pcell_status xyz_rename_column(struct column *column, struct span name)
 {
+    if (name.length == 0 || name.start[0] == '\0')
+        return PCELL_OK; /* As a string it would be no name. */
     char *copy = memory_zeroed(name.length + 1, 1);
     if (!copy)
         return PCELL_ERROR_MEMORY;

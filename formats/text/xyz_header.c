@@ -62,7 +62,7 @@ static pcell_status restore_units(struct name_line names, struct columns *column
     struct span name;
     for (size_t i = 0; i < columns->count && names_next(&names, &name); i++) {
         struct column *column = &columns->items[i];
-        if (column->role == ROLE_NONE && column != intensity && name.length > 0)
+        if (column->role == ROLE_NONE && column != intensity)
             TRY(xyz_rename_column(column, name));
         undouble_quotes(column->name);
     }

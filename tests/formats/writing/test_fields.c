@@ -236,9 +236,10 @@ START_TEST(a_name_of_zero_bytes_is_no_name)
     static const char ply[] = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"
                               "property float y\nproperty float z\nproperty float \0\0a\n"
                               "end_header\n1 2 3 4\n";
-    const char *path = scratch_path("a.ply");
-    assert_ok(pcell_bytes_write(path, ply, sizeof ply - 1));
-    pcell_cloud *cloud = read_cloud(write_as("b.pcd", read_cloud(path), PLAINLY)->path);
+    static const char csv[] = "Title\nx,y,z,\0a\n1,2,3,4\n";
+    const char *path = scratch_path(_i == 0 ? "a.ply" : "a.csv");
+    write_file(path, _i == 0 ? ply : csv, (_i == 0 ? sizeof ply : sizeof csv) - 1);
+    pcell_cloud *cloud = read_cloud(write_as("b.csv", read_cloud(path), PLAINLY)->path);
     ck_assert_double_eq(field_value(cloud, 0, "column_4"), 4);
     pcell_cloud_free(cloud);
 }
@@ -263,6 +264,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_coordinate_system_is_named_where_it_is_lost, 0,
                         COUNT_OF(targets));
     tcase_add_loop_test(tests, a_name_stays_a_name, 0, COUNT_OF(names));
-    tcase_add_test(tests, a_name_of_zero_bytes_is_no_name);
+    tcase_add_loop_test(tests, a_name_of_zero_bytes_is_no_name, 0, 2);
     return suite;
 }
