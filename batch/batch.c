@@ -85,6 +85,7 @@ static pcell_status count_endings(const struct results *results, pcell_batch_rep
     report->jobs = results->list->count;
     for (size_t job = 0; job < report->jobs; job++) {
         const enum exit_status status = results->lines[job].status;
+        report->warned += results->lines[job].has_warnings;
         report->not_converged += status == STATUS_NOT_CONVERGED;
         report->system_failures += status == STATUS_SYSTEM_FAILED;
         if (status < STATUS_BAD_INPUT || report->failed++ > 0)
@@ -117,7 +118,7 @@ static pcell_status run_on_ranks(struct batch *batch)
 {
     pcell_cluster *cluster = batch->cluster;
     const uint64_t identity = batch->inputs.list_identity;
-    TRY(cluster_meet(cluster, subject_of("jobs", &identity, sizeof identity)));
+    TRY(cluster_meet(cluster, subject_of("jobs and input files", &identity, sizeof identity)));
     TRY(pcell_cluster_rank(cluster) == 0 ? lead(batch) : follow_batch(cluster, batch->lanes));
     const struct exchange sharing = {.subject = subject_of("report", NULL, 0),
                                      .result = {&batch->report, sizeof batch->report}};

@@ -1,12 +1,18 @@
 #include "batch/colmap.h"
 
 #include "commands/output_paths.h"
+#include "formats/span.h"
 
 #include <pointcell/files.h>
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+
+struct census {
+    const struct job_list *list;
+    json_t *paths; /* Of the descriptor files, by their images' names. */
+};
 
 struct listing {
     const struct results *results;
@@ -18,34 +24,56 @@ static bool is_match(const struct job *job)
     return !job->fault[0] && job->arguments.command == &match_command;
 }
 
+/* The descriptors of photo.jpg are in photo.jpg.npy. */
+static struct span image_name(const char *path)
+{
+    const char *name = base_name(path);
+    const char *dot = strrchr(name, '.');
+    return (struct span){name, dot ? (size_t)(dot - name) : strlen(name)};
+}
+
+static pcell_status check_image(json_t *paths, const char *path)
+{
+    if (strpbrk(base_name(path), " \t\r\n"))
+        return FAIL(PCELL_ERROR_ARGUMENT, "%s: COLMAP's list cannot hold a name with a blank",
+                    path);
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", (int)image_name(path).length, image_name(path).start);
+    const char *earlier = json_string_value(json_object_get(paths, name));
+    if (earlier && strcmp(earlier, path) != 0 && !are_same_file(earlier, path))
+        return FAIL(PCELL_ERROR_ARGUMENT, "%s and %s would both be %s in COLMAP's list", earlier,
+                    path, name);
+    if (!earlier && json_object_set_new_nocheck(paths, name, json_string_nocheck(path)) != 0)
+        return FAIL(PCELL_ERROR_MEMORY, "out of memory");
+    return PCELL_OK;
+}
+
 static pcell_status check_job(void *context, size_t index, const struct job *job)
 {
-    const struct job_list *list = context;
+    const struct census *census = context;
     if (!is_match(job))
         return PCELL_OK;
     if (is_stream(job->arguments.output_path))
         return FAIL(PCELL_ERROR_ARGUMENT, "job %zu: COLMAP's list needs its matches in a file",
-                    job_list_number(list, index));
-    for (size_t file = 0; file < MOST_FILES; file++)
-        if (strpbrk(base_name(job->arguments.files[file]), " \t\r\n"))
-            return FAIL(PCELL_ERROR_ARGUMENT, "%s: COLMAP's list cannot hold a name with a blank",
-                        job->arguments.files[file]);
-    return PCELL_OK;
+                    job_list_number(census->list, index));
+    TRY(check_image(census->paths, job->arguments.files[0]));
+    return check_image(census->paths, job->arguments.files[1]);
 }
 
 pcell_status colmap_check(const char *path, const struct job_list *list)
 {
     if (!is_stream(path) && !can_write(path))
         return FAIL(PCELL_ERROR_FILE, "%s: cannot create it: %s", path, strerror(errno));
-    return job_list_visit(list, check_job, (void *)list);
+    struct census census = {list, json_object()};
+    const pcell_status status = job_list_visit(list, check_job, &census);
+    json_decref(census.paths);
+    return status;
 }
 
-/* The descriptors of photo.jpg are in photo.jpg.npy. */
 static pcell_status write_image_name(struct output *output, const char *path, const char *ending)
 {
-    const char *name = base_name(path);
-    const char *dot = strrchr(name, '.');
-    TRY(output_write(output, name, dot ? (size_t)(dot - name) : strlen(name)));
+    const struct span name = image_name(path);
+    TRY(output_write(output, name.start, name.length));
     return output_write(output, ending, strlen(ending));
 }
 

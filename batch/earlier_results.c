@@ -1,6 +1,7 @@
 #include "batch/earlier_results.h"
 
 #include "batch/folder.h"
+#include "batch/glimpse.h"
 #include "batch/text.h"
 #include "support/memory.h"
 
@@ -20,6 +21,7 @@ struct review {
     struct output kept;
     char *superseded_path;
     FILE *superseded; /* NULL until it is needed. */
+    bool is_reviving; /* The lines are the superseded ones. */
 };
 
 static int by_fingerprint(const void *left, const void *right)
@@ -49,13 +51,19 @@ static const struct known_job *find_waiting(const struct review *review, uint64_
     return NULL;
 }
 
-static pcell_status check_outputs(const struct job_list *list, size_t index, bool *are_there)
+/* 0 if the record has none. */
+static uint64_t hash_in(const json_t *record, const char *key)
+{
+    const char *digits = json_string_value(json_object_get(record, key));
+    return digits ? strtoull(digits, NULL, 16) : 0;
+}
+
+static pcell_status check_outputs(const struct job_list *list, size_t index, const json_t *record,
+                                  bool *are_intact)
 {
     struct job job;
     const pcell_status status = job_list_get(list, index, &job);
-    *are_there = !job.fault[0];
-    for (size_t i = 0; i < job.outputs.count; i++)
-        *are_there = *are_there && access(job.outputs.items[i], F_OK) == 0;
+    *are_intact = !job.fault[0] && glimpse_outputs(&job) == hash_in(record, "outputs_fingerprint");
     job_close(&job);
     return status;
 }
@@ -75,12 +83,21 @@ static pcell_status supersede(struct review *review, const char *line)
     return PCELL_OK;
 }
 
-static pcell_status carry_over(struct review *review, size_t job, json_t *record,
-                               enum exit_status status)
+static enum exit_status ending_of(const json_t *record)
+{
+    return (enum exit_status)json_integer_value(json_object_get(record, "exit_status"));
+}
+
+static pcell_status carry_over(struct review *review, size_t job, json_t *record)
 {
     json_object_del(record, "job");
     json_object_del(record, "fingerprint");
-    struct outcome outcome = {.job = job, .status = status, .record = record_text(record)};
+    struct outcome outcome = {
+        .job = job,
+        .status = ending_of(record),
+        .has_warnings = json_array_size(json_object_get(record, "warnings")) > 0,
+        .record = record_text(record),
+    };
     if (!outcome.record)
         return FAIL(PCELL_ERROR_MEMORY, "out of memory");
     outcome.length = strlen(outcome.record);
@@ -89,43 +106,58 @@ static pcell_status carry_over(struct review *review, size_t job, json_t *record
     return carried;
 }
 
-/* `record` is NULL if the line is not JSON. */
+/* `record` is NULL if the line is not JSON. One that was torn, or tells of a failure, is dropped.
+ */
 static pcell_status judge(struct review *review, const char *line, json_t *record)
 {
-    const char *fingerprint = json_string_value(json_object_get(record, "fingerprint"));
-    const json_t *status = json_object_get(record, "exit_status");
-    if (!fingerprint || !json_is_integer(status))
-        return strchr(line, '\n') ? supersede(review, line) : PCELL_OK;
-    const enum exit_status ending = (enum exit_status)json_integer_value(status);
-    if (ending != STATUS_SUCCESS && ending != STATUS_NOT_CONVERGED)
+    if (record ? ending_of(record) > STATUS_NOT_CONVERGED : !strchr(line, '\n'))
         return PCELL_OK;
-
-    const struct known_job *job = find_waiting(review, strtoull(fingerprint, NULL, 16));
+    const struct known_job *job = find_waiting(review, hash_in(record, "fingerprint"));
     bool holds = false;
     if (job)
-        TRY(check_outputs(review->results->list, job->index, &holds));
-    return job && holds ? carry_over(review, job->index, record, ending) : supersede(review, line);
+        TRY(check_outputs(review->results->list, job->index, record, &holds));
+    if (job && holds)
+        return carry_over(review, job->index, record);
+    return review->is_reviving ? PCELL_OK : supersede(review, line);
 }
 
-static pcell_status judge_lines(struct review *review, FILE *earlier)
+static pcell_status judge_file(struct review *review, const char *path)
 {
+    FILE *file = fopen(path, "re");
+    if (!file && errno == ENOENT)
+        return PCELL_OK;
+    if (!file)
+        return FAIL(PCELL_ERROR_FILE, "%s: cannot open it: %s", path, strerror(errno));
     pcell_status status = PCELL_OK;
     char *line = NULL;
     size_t room = 0;
-    while (status == PCELL_OK && getline(&line, &room, earlier) > 0) {
+    while (status == PCELL_OK && getline(&line, &room, file) > 0) {
         json_t *record = json_loads(line, 0, NULL);
         status = judge(review, line, record);
         json_decref(record);
     }
-    if (status == PCELL_OK && !feof(earlier))
-        status = FAIL(PCELL_ERROR_SYSTEM, "%s: cannot read it: %s", review->results->path,
-                      strerror(errno));
+    if (status == PCELL_OK && !feof(file))
+        status = FAIL(PCELL_ERROR_SYSTEM, "%s: cannot read it: %s", path, strerror(errno));
     free(line);
+    fclose(file);
     return status;
 }
 
+/* Superseded lines get a second look, so that one run with a mistake in its jobs costs nothing. */
+static pcell_status judge_both_files(struct review *review)
+{
+    const struct results *results = review->results;
+    const pcell_status status = judge_file(review, results->path);
+    if (review->superseded && fclose(review->superseded) != 0 && status == PCELL_OK)
+        return fail_to_supersede(review);
+    if (status != PCELL_OK || results->line_count == results->list->count)
+        return status;
+    review->is_reviving = true;
+    return judge_file(review, review->superseded_path);
+}
+
 /* What is superseded is safe before the old file is replaced. */
-static pcell_status rewrite(struct review *review, FILE *earlier)
+static pcell_status rewrite(struct review *review)
 {
     const struct results *results = review->results;
     for (size_t index = 0; index < results->list->count; index++)
@@ -134,19 +166,15 @@ static pcell_status rewrite(struct review *review, FILE *earlier)
 
     pcell_status status = output_open(&review->kept, results->path);
     if (status == PCELL_OK)
-        status = judge_lines(review, earlier);
-    if (review->superseded && fclose(review->superseded) != 0 && status == PCELL_OK)
-        status = fail_to_supersede(review);
+        status = judge_both_files(review);
     return output_close(&review->kept, status);
 }
 
 pcell_status keep_earlier_results(struct results *results)
 {
-    FILE *earlier = fopen(results->path, "re");
-    if (!earlier && errno == ENOENT)
+    /* Without that file, the user wants a fresh start. */
+    if (access(results->path, F_OK) != 0 && errno == ENOENT)
         return PCELL_OK;
-    if (!earlier)
-        return FAIL(PCELL_ERROR_FILE, "%s: cannot open it: %s", results->path, strerror(errno));
 
     struct review review = {
         .results = results,
@@ -154,8 +182,7 @@ pcell_status keep_earlier_results(struct results *results)
         .superseded_path = text_of("%s/" SUPERSEDED_FILE, results->list->places.results),
     };
     const pcell_status status =
-        review.jobs && review.superseded_path ? rewrite(&review, earlier) : PCELL_ERROR_MEMORY;
-    fclose(earlier);
+        review.jobs && review.superseded_path ? rewrite(&review) : PCELL_ERROR_MEMORY;
     memory_free(review.jobs);
     memory_free(review.superseded_path);
     return status;

@@ -6,8 +6,10 @@
 #include "batch/list.h"
 
 struct input_file {
-    uint64_t stamp; /* A hash of its length and of when it was last changed. */
+    uint64_t glimpse;
+    uint64_t stamp; /* A hash of that, and of when it was last changed. */
     size_t bytes;   /* About what a job needs for it. */
+    size_t uses;
     size_t first_job;
     size_t last_job;
 };
@@ -22,7 +24,7 @@ struct inputs {
     size_t file_count;
     struct input_file *files;
     struct job_facts *jobs;
-    uint64_t list_identity; /* A hash of all the jobs' words. */
+    uint64_t list_identity; /* A hash of all the jobs' words and all the files' glimpses. */
 };
 
 /* Free them whether or not this succeeds. */

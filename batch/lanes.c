@@ -135,11 +135,14 @@ static unsigned workers_for(const struct lanes *lanes, size_t bytes, size_t jobs
     return (unsigned)MAX(lanes->workers / MAX(side_by_side, 1), 1);
 }
 
-/* A job's own --devices stands, and its --workers up to the batch's. */
+/* A job's own --workers stands, up to the batch's. Its --devices stands only where all drivers can
+ * still be loaded: a batch that names devices may have hidden the others, and a rank has started.
+ */
 static void settle_lease(const struct lanes *lanes, unsigned workers, pcell_lease_options *lease)
 {
     lease->workers = lease->workers > 0 ? MIN(lease->workers, lanes->workers) : workers;
-    lease->devices = lease->devices ? lease->devices : lanes->lease.devices;
+    if (lanes->lease.devices || lanes->setting.cluster)
+        lease->devices = lanes->lease.devices;
     lease->isa = lanes->lease.isa;
     lease->device_memory_bytes = lanes->lease.device_memory_bytes;
 }
@@ -158,10 +161,11 @@ pcell_status lanes_start(struct lanes *lanes, size_t job, size_t jobs_left)
     }
     const size_t bytes = lanes->setting.inputs->jobs[job].bytes;
     struct arguments *arguments = &lane->job.arguments;
-    settle_lease(lanes, workers_for(lanes, bytes, jobs_left), &arguments->lease);
     arguments->venue =
         (struct venue){.await_turn = await_turn, .end_turn = end_turn, .context = lane};
-    stock_lend(&lanes->stock, job, &lane->job);
+    const bool is_urgent = stock_lend(&lanes->stock, job, &lane->job);
+    const unsigned workers = is_urgent ? lanes->workers : workers_for(lanes, bytes, jobs_left);
+    settle_lease(lanes, workers, &arguments->lease);
     lane->outcome.job = job;
     lane->is_busy = true;
     lanes->busy++;

@@ -1,8 +1,10 @@
 #include "batch/record.h"
 
 #include "batch/folder.h"
+#include "batch/glimpse.h"
 #include "commands/json.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,7 +68,7 @@ static json_t *complete(json_t *report, const struct job *job, enum exit_status 
         return with(record, "error", json_of_text(job->fault));
     for (size_t i = 0; i < job->answer_count; i++)
         record = with(record, job->answers[i].key, json_of_text(job->answers[i].path));
-    return record;
+    return with(record, "outputs_fingerprint", json_sprintf("%016" PRIx64, glimpse_outputs(job)));
 }
 
 void run_for_record(struct job *job, const pcell_cluster *cluster, struct outcome *outcome)
@@ -82,6 +84,7 @@ void run_for_record(struct job *job, const pcell_cluster *cluster, struct outcom
     job->arguments.venue.report = NULL;
 
     outcome->usage = usage_in(report);
+    outcome->has_warnings = json_array_size(hearing.warnings) > 0;
     json_t *record = with(complete(report, job, outcome->status), "warnings", hearing.warnings);
     if (cluster)
         record = with(record, "rank", json_of_count(pcell_cluster_rank(cluster)));

@@ -9,6 +9,7 @@ enum { LONGEST_RECORD = 256 << 10 };
 struct outcome {
     size_t job; /* Its index. */
     enum exit_status status;
+    bool has_warnings;
     pcell_usage usage;
     size_t length;
     char *record; /* A JSON object, for free(). NULL if memory ran out. */

@@ -48,8 +48,8 @@ static char *enter_line(struct results *results, const struct outcome *outcome)
                 (int)outcome->length - 1, outcome->record + 1);
     if (!line)
         return NULL;
-    results->lines[job] =
-        (struct result_line){results->bytes, (uint32_t)strlen(line), outcome->status};
+    results->lines[job] = (struct result_line){results->bytes, (uint32_t)strlen(line),
+                                               outcome->status, outcome->has_warnings};
     results->bytes += results->lines[job].length;
     results->line_count++;
     return line;

@@ -10,6 +10,7 @@ struct result_line {
     uint64_t start;
     uint32_t length; /* 0 if the job has no line yet. */
     enum exit_status status;
+    bool has_warnings;
 };
 
 struct results {

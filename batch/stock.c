@@ -2,10 +2,14 @@
 
 #include "support/memory.h"
 
+/* A smaller file is prepared sooner than the workers would join in. */
+enum { LARGE_FILE_BYTES = 16 << 20 };
+
 struct stocked {
     struct shelf shelf;
     unsigned borrowers;
     bool is_kept;
+    bool is_warm; /* A job that borrowed it has ended. */
 };
 
 pcell_status stock_open(struct stock *stock, const struct inputs *inputs, size_t budget_bytes)
@@ -15,8 +19,10 @@ pcell_status stock_open(struct stock *stock, const struct inputs *inputs, size_t
     stock->kept = memory_zeroed(inputs->file_count, sizeof *stock->kept);
     if (!stock->files || !stock->kept)
         return PCELL_ERROR_MEMORY;
-    for (size_t file = 0; file < inputs->file_count; file++)
+    for (size_t file = 0; file < inputs->file_count; file++) {
         stock->files[file].shelf = EMPTY_SHELF;
+        stock->files[file].shelf.budget_bytes = budget_bytes;
+    }
     return PCELL_OK;
 }
 
@@ -25,6 +31,7 @@ static void let_go(struct stock *stock, size_t place)
     struct stocked *file = &stock->files[stock->kept[place]];
     shelf_clear(&file->shelf);
     file->is_kept = false;
+    file->is_warm = false;
     stock->kept[place] = stock->kept[--stock->kept_count];
 }
 
@@ -59,8 +66,9 @@ static bool let_one_go(struct stock *stock)
     return true;
 }
 
-void stock_lend(struct stock *stock, size_t index, struct job *job)
+bool stock_lend(struct stock *stock, size_t index, struct job *job)
 {
+    bool may_hold_up_others = false;
     stock->latest_job = index;
     for (size_t i = 0; i < MOST_FILES && !job->fault[0]; i++) {
         const size_t number = inputs_number(stock->inputs, job->arguments.files[i]);
@@ -73,14 +81,20 @@ void stock_lend(struct stock *stock, size_t index, struct job *job)
         file->is_kept = true;
         file->borrowers++;
         job->arguments.venue.shelves[i] = &file->shelf;
+        may_hold_up_others |= !file->is_warm && input->uses > 2 && input->bytes >= LARGE_FILE_BYTES;
     }
     while (let_one_go(stock))
         continue;
+    return may_hold_up_others;
 }
 
 void stock_take_back(struct stock *stock, const struct job *job)
 {
-    for (size_t i = 0; i < MOST_FILES; i++)
-        if (job->arguments.venue.shelves[i])
-            stock->files[inputs_number(stock->inputs, job->arguments.files[i])].borrowers--;
+    for (size_t i = 0; i < MOST_FILES; i++) {
+        if (!job->arguments.venue.shelves[i])
+            continue;
+        struct stocked *file = &stock->files[inputs_number(stock->inputs, job->arguments.files[i])];
+        file->borrowers--;
+        file->is_warm = true;
+    }
 }

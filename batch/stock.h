@@ -18,8 +18,9 @@ struct stock {
 pcell_status stock_open(struct stock *stock, const struct inputs *inputs, size_t budget_bytes);
 void stock_close(struct stock *stock);
 
-/* Gives a job's venue its shelves, until they are returned. Jobs must come in ascending order. */
-void stock_lend(struct stock *stock, size_t index, struct job *job);
+/* Gives a job's venue its shelves, until they are returned. Jobs must come in ascending order.
+ * Returns whether this one may have to prepare a large file, while many others wait for that. */
+bool stock_lend(struct stock *stock, size_t index, struct job *job);
 void stock_take_back(struct stock *stock, const struct job *job);
 
 #endif

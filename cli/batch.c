@@ -59,8 +59,8 @@ static enum exit_status print_report(const struct work *work, const pcell_batch_
     if (!work->arguments->json) {
         fprintf(stream, "Jobs:      %zu, of which %zu were done before\n", report->jobs,
                 report->reused);
-        fprintf(stream, "Trouble:   %zu failed, and %zu did not converge\n", report->failed,
-                report->not_converged);
+        fprintf(stream, "Trouble:   %zu failed, %zu did not converge, and %zu gave warnings\n",
+                report->failed, report->not_converged, report->warned);
         fprintf(stream, "Results:   %s/" PCELL_BATCH_RESULTS "\n", work->arguments->output_path);
         print_segments_and_seconds(stream, &usage, &work->seconds);
         return STATUS_SUCCESS;
@@ -70,6 +70,7 @@ static enum exit_status print_report(const struct work *work, const pcell_batch_
         {"reused", json_of_count(report->reused)},
         {"failed", json_of_count(report->failed)},
         {"not_converged", json_of_count(report->not_converged)},
+        {"warned", json_of_count(report->warned)},
         {"folder", json_of_text(work->arguments->output_path)},
         {"seconds", json_of_seconds(&work->seconds)},
         {"segments", json_of_segments(usage)},

@@ -112,9 +112,7 @@ static enum exit_status call_library(struct job *job)
     /* A prepared target must not outlive its objective, which is the job's own. */
     if (!work_shares_file(work, TARGET) || job->objective)
         return checked(pcell_register(work->lease, job->source, job->target, options, result));
-    const pcell_target *target = NULL;
-    RETURN_IF_FAILED(fetch_target(work, TARGET, job->clouds[TARGET], options, &target));
-    return checked(pcell_register_to(work->lease, job->source, target, options, result));
+    return register_to_shared(work, job->source, TARGET, job->clouds[TARGET], options, result);
 }
 
 static enum exit_status align(struct job *job)

@@ -26,17 +26,21 @@ static void discard(void *target)
 
 /* The label holds the options that shape a target. The cloud's address stands for its colours and
  * intrinsics, since it stays on the shelf as long as the target. */
-enum exit_status fetch_target(struct work *work, size_t file, const pcell_cloud *cloud,
-                              const pcell_registration_options *options,
-                              const pcell_target **target)
+enum exit_status register_to_shared(struct work *work, pcell_points source, size_t file,
+                                    const pcell_cloud *cloud,
+                                    const pcell_registration_options *options,
+                                    pcell_registration *result)
 {
     static const struct recipe recipe = {prepare, discard};
     const struct preparation preparation = {work->lease, pcell_cloud_points(cloud), options};
-    void *thing = NULL;
-    RETURN_IF_FAILED(shelf_get(
-        work_shelf(work, file), &recipe, &preparation, &thing, "%p %d %a %u %d %u %u %a",
-        (const void *)cloud, (int)options->method, options->voxel, options->neighbors,
-        options->is_global, options->landmarks, options->representatives, options->color_weight));
-    *target = thing;
-    return STATUS_SUCCESS;
+    struct shelf *shelf = work_shelf(work, file);
+    void *target = NULL;
+    RETURN_IF_FAILED(shelf_get(shelf, &recipe, &preparation, &target, "%p %d %a %u %d %u %u %a",
+                               (const void *)cloud, (int)options->method, options->voxel,
+                               options->neighbors, options->is_global, options->landmarks,
+                               options->representatives, options->color_weight));
+    const enum exit_status status =
+        checked(pcell_register_to(work->lease, source, target, options, result));
+    shelf_put_back(shelf, target);
+    return status;
 }

@@ -7,8 +7,9 @@
 #include <pointcell/files.h>
 
 /* `cloud` is from that file's shelf. The options have no objective. */
-enum exit_status fetch_target(struct work *work, size_t file, const pcell_cloud *cloud,
-                              const pcell_registration_options *options,
-                              const pcell_target **target);
+enum exit_status register_to_shared(struct work *work, pcell_points source, size_t file,
+                                    const pcell_cloud *cloud,
+                                    const pcell_registration_options *options,
+                                    pcell_registration *result);
 
 #endif

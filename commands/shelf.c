@@ -1,6 +1,7 @@
 #include "commands/shelf.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,14 @@ struct shelved {
     struct shelved *next;
     const struct recipe *recipe;
     struct product product;
+    unsigned users;
     char label[];
 };
 
-static const struct shelved *find(const struct shelf *shelf, const struct recipe *recipe,
-                                  const char *label)
+static struct shelved *find(const struct shelf *shelf, const struct recipe *recipe,
+                            const char *label)
 {
-    const struct shelved *shelved = shelf->first;
+    struct shelved *shelved = shelf->first;
     while (shelved && (shelved->recipe != recipe || strcmp(shelved->label, label) != 0))
         shelved = shelved->next;
     return shelved;
@@ -55,7 +57,9 @@ enum exit_status shelf_get(struct shelf *shelf, const struct recipe *recipe,
     pthread_mutex_lock(&shelf->mutex);
     const enum exit_status status =
         find(shelf, recipe, text) ? STATUS_SUCCESS : add(shelf, recipe, ingredients, text);
-    const struct shelved *shelved = find(shelf, recipe, text);
+    struct shelved *shelved = find(shelf, recipe, text);
+    if (shelved)
+        shelved->users++;
     *thing = shelved ? shelved->product.thing : NULL;
     pthread_mutex_unlock(&shelf->mutex);
     free(text);
@@ -69,6 +73,22 @@ static void remove_at(struct shelf *shelf, struct shelved **link)
     shelf->bytes -= shelved->product.bytes;
     shelved->recipe->discard(shelved->product.thing);
     free(shelved);
+}
+
+void shelf_put_back(struct shelf *shelf, const void *thing)
+{
+    pthread_mutex_lock(&shelf->mutex);
+    for (struct shelved **link = &shelf->first; *link;) {
+        struct shelved *shelved = *link;
+        const bool is_this = shelved->product.thing == thing;
+        if (is_this)
+            shelved->users--;
+        if (!is_this && shelved->users == 0 && shelf->bytes > shelf->budget_bytes)
+            remove_at(shelf, link);
+        else
+            link = &shelved->next;
+    }
+    pthread_mutex_unlock(&shelf->mutex);
 }
 
 void shelf_drop(struct shelf *shelf, const void *thing)

@@ -12,6 +12,7 @@ struct shelf {
     pthread_mutex_t mutex; /* Held while a thing is made, so that others wait for it. */
     struct shelved *first;
     atomic_size_t bytes;
+    size_t budget_bytes;
 };
 
 #define EMPTY_SHELF ((struct shelf){.mutex = PTHREAD_MUTEX_INITIALIZER})
@@ -27,11 +28,15 @@ struct recipe {
     void (*discard)(void *thing);
 };
 
-/* Finds or makes a thing, which lasts until the shelf is cleared. The label, formatted as by
- * printf(), must tell apart all that this recipe can make of the file. */
+/* Finds or makes a thing, which lasts until it is put back or the shelf is cleared. The label,
+ * formatted as by printf(), must tell apart all that this recipe can make of the file. */
 enum exit_status shelf_get(struct shelf *shelf, const struct recipe *recipe,
                            const void *ingredients, void **thing, const char *label, ...)
     __attribute__((format(printf, 5, 6)));
+
+/* For things that come in countless kinds. Beyond its budget, the shelf now discards the others
+ * that all their users have put back. */
+void shelf_put_back(struct shelf *shelf, const void *thing);
 
 /* Nobody else may be using the shelf during these two. */
 void shelf_drop(struct shelf *shelf, const void *thing);

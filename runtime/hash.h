@@ -1,4 +1,5 @@
-/* FNV-1a, for the names and seals of cached files. */
+/* FNV-1a, for the names and seals of cached files. Batches store these hashes, so it must not
+ * change. */
 #ifndef RUNTIME_HASH_H
 #define RUNTIME_HASH_H
 

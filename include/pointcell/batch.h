@@ -16,7 +16,7 @@ typedef struct pcell_batch_options {
     /* Where to write all the jobs' matches as COLMAP's raw match list. Default: NULL. */
     const char *colmap_path;
     /* About the most that a process holds: half for the jobs under way, and half for the files that
-     * later jobs need. A larger job runs alone. Default: 2 GiB. */
+     * later jobs need. A larger job still runs. Default: 2 GiB. */
     size_t memory_bytes;
 } pcell_batch_options;
 
@@ -29,6 +29,7 @@ typedef struct pcell_batch_report {
     size_t jobs;
     size_t reused;          /* Those whose results the folder had already. */
     size_t not_converged;   /* Registrations, reused ones too. */
+    size_t warned;          /* Those whose lines have warnings, reused ones too. */
     size_t failed;          /* The next run tries them again. */
     size_t system_failures; /* Those of them for which a device or the system is to blame. */
     size_t first_failed_job;

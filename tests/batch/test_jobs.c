@@ -156,8 +156,10 @@ END_TEST
 START_TEST(warnings_go_into_the_record)
 {
     save_text("a.csv", "1,2\nnan,3\n");
-    const struct run *run = run_list("knn a.csv a.csv\n", NULL, NULL);
+    const struct run *run = run_list("knn a.csv a.csv --devices cuda\n", "--devices", "cpu");
     assert_status(run, 0);
+    assert_contains(run->output, "1 gave warnings");
+    ck_assert_uint_eq(run_batch(NULL).warned, 1);
     ck_assert_str_eq(run->errors, "");
     const json_t *warnings = json_object_get(json_array_get(load_records(RESULTS), 0), "warnings");
     ck_assert_uint_gt(json_array_size(warnings), 0);

@@ -114,6 +114,8 @@ START_TEST(colmap_gets_only_the_matches_of_a_list)
 
     assert_error(try_batch("match 'a b.npy' c.npy --norm l2\n", &options, NULL),
                  PCELL_ERROR_ARGUMENT, "a name with a blank");
+    assert_error(try_batch("match a/1.npy b/1.npy --norm l2\n", &options, NULL),
+                 PCELL_ERROR_ARGUMENT, "would both be 1 in");
     options.colmap_path = scratch_path("jobs.txt");
     assert_error(try_batch(NULL, &options, NULL), PCELL_ERROR_ARGUMENT, "the list of jobs");
     options.colmap_path = scratch_path(RESULTS);

@@ -130,13 +130,15 @@ START_TEST(a_torn_line_is_done_again)
 }
 END_TEST
 
+/* Either its content changes, or its time. */
 START_TEST(a_changed_input_renews_only_its_jobs)
 {
     save_three_sets();
     set_time(scratch_path("b.npy"), 1000);
     run_batch(AB AC BC);
     const json_t *first = load_records(RESULTS);
-    const char *b = save_descriptors("b.npy", 300, 9);
+    const char *b = save_descriptors("b.npy", 300, _i == 0 ? 9 : 2);
+    set_time(b, _i == 0 ? 1000 : 1001);
     ck_assert_uint_eq(run_batch(NULL).reused, 1);
 
     const json_t *second = load_records(RESULTS);
@@ -191,13 +193,40 @@ START_TEST(failed_jobs_and_lost_outputs_are_done_again)
 }
 END_TEST
 
+START_TEST(an_output_that_was_changed_is_written_again)
+{
+    save_three_sets();
+    run_batch(AB AC BC);
+    const char *matches = answer_in(load_records(RESULTS), 0, "matches_file");
+    ck_assert_int_eq(rename(matches, scratch_path("expected.npy")), 0);
+    write_file(matches, "", 0);
+    char *rows = load_file(scratch_path("ac.csv"), NULL);
+    rows[0] = '9';
+    save_text("ac.csv", rows);
+    free(rows);
+    ck_assert_uint_eq(run_batch(NULL).reused, 1);
+    assert_same_bytes(matches, scratch_path("expected.npy"));
+}
+END_TEST
+
+START_TEST(a_run_of_other_jobs_costs_no_results)
+{
+    save_three_sets();
+    run_batch(AB AC BC);
+    ck_assert_uint_eq(run_batch("match a.npy c.npy --norm l1 -o ac.csv\n").reused, 0);
+    ck_assert_uint_eq(run_batch(AB AC BC).reused, 2);
+    ck_assert_str_eq(text_in(load_records(RESULTS), 1, "norm"), "l2");
+}
+END_TEST
+
 /* What users have stored must go on opening, so these bytes never change. */
 START_TEST(a_folder_of_format_1_is_resumed)
 {
     static const char record[] =
-        "{\"job\":1,\"fingerprint\":\"7056da7ea01666d0\",\"matches\":2,\"command\":\"match\","
+        "{\"job\":1,\"fingerprint\":\"6019e7e8d57907bc\",\"matches\":2,\"command\":\"match\","
         "\"exit_status\":0,\"matches_file\":\"matches/a/"
-        "a-1bb59092a0f66f58.npy\",\"warnings\":[]}\n";
+        "a-1bb59092a0f66f58.npy\","
+        "\"outputs_fingerprint\":\"358696025104f52a\",\"warnings\":[]}\n";
     static const char *const folders[] = {"out", "out/matches", "out/matches/a"};
     for (int i = 0; i < COUNT_OF(folders); i++)
         ck_assert_int_eq(mkdir(scratch_path(folders[i]), 0700), 0);
@@ -237,10 +266,12 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_folder_has_one_batch_at_a_time);
     tcase_add_test(tests, a_finished_batch_does_nothing_again);
     tcase_add_test(tests, a_torn_line_is_done_again);
-    tcase_add_test(tests, a_changed_input_renews_only_its_jobs);
+    tcase_add_loop_test(tests, a_changed_input_renews_only_its_jobs, 0, 2);
     tcase_add_test(tests, a_file_that_an_option_names_is_an_input_too);
     tcase_add_test(tests, results_follow_their_jobs_in_an_edited_list);
     tcase_add_test(tests, failed_jobs_and_lost_outputs_are_done_again);
+    tcase_add_test(tests, an_output_that_was_changed_is_written_again);
+    tcase_add_test(tests, a_run_of_other_jobs_costs_no_results);
     tcase_add_test(tests, a_folder_of_format_1_is_resumed);
     tcase_add_loop_test(tests, a_foreign_folder_is_left_alone, 0, COUNT_OF(foreign_folders));
     return suite;

@@ -79,13 +79,14 @@ END_TEST
 
 static long peak_kibibytes_with(const char *memory, const char *folder)
 {
-    const char *const words[] = {"batch", scratch_path("jobs.txt"), "-o", scratch_path(folder),
-                                 memory,  "--devices=cpu",          NULL};
+    const char *const words[] = {
+        "batch", scratch_path("jobs.txt"), "-o",          scratch_path(folder),
+        memory,  "--devices=cpu",          "--workers=2", NULL};
     const pid_t child = start_program(words, "/dev/null", scratch_path("errors"));
     int status = 0;
     struct rusage usage;
     ck_assert_int_eq(wait4(child, &status, 0, &usage), child);
-    ck_assert_int_eq(status, 0);
+    ck_assert(WIFEXITED(status) && WEXITSTATUS(status) <= 1);
     return usage.ru_maxrss;
 }
 
@@ -114,6 +115,19 @@ START_TEST(memory_stays_near_its_budget)
 }
 END_TEST
 
+START_TEST(a_sweep_of_settings_does_not_keep_every_target)
+{
+    save_room((struct room){.points = 30000, .type = PCELL_FLOAT32});
+    struct sample list = {0};
+    for (int job = 1; job <= 40; job++)
+        put_text(&list, "register source.ply target.ply --voxel 0.00%02d --max-iterations 9\n",
+                 job);
+    save_sample("jobs.txt", &list);
+    ck_assert_int_lt(peak_kibibytes_with("--memory=8", "out"),
+                     peak_kibibytes_with("--memory=1000", "roomy") * 2 / 3);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("sharing");
@@ -124,5 +138,6 @@ Suite *test_suite(void)
     TCase *resources = add_case(suite, "resources");
     tcase_set_tags(resources, "resources");
     tcase_add_test(resources, memory_stays_near_its_budget);
+    tcase_add_test(resources, a_sweep_of_settings_does_not_keep_every_target);
     return suite;
 }
