@@ -67,11 +67,17 @@ static struct space space_for(pcell_vectors vectors, pcell_norm norm)
     return vectors_space(vectors, measures[norm]);
 }
 
+/* How a message speaks of some vectors, which may be one rank's part of a set. */
+struct label {
+    const char *name;
+    size_t first_row;
+};
+
 static pcell_status open_set(pcell_lease *lease, pcell_vectors vectors, pcell_norm norm,
-                             unsigned uses, const char *name, struct set *set)
+                             unsigned uses, struct label label, struct set *set)
 {
-    TRY(check_set(&vectors, norm, name));
-    TRY(vectors_check_range(lease, vectors, name));
+    TRY(check_set(&vectors, norm, label.name));
+    TRY(vectors_check_part_range(lease, vectors, label.first_row, label.name));
     return set_open(lease, vectors, space_for(vectors, norm), uses, set);
 }
 
@@ -86,9 +92,10 @@ pcell_status pcell_descriptors_prepare(pcell_lease *lease, pcell_vectors set, pc
         return PCELL_ERROR_MEMORY;
     made->shape = pcell_vectors_of(NULL, set.count, set.dimensions, set.type);
     made->norm = norm;
+    const struct label label = {"the set", 0};
     const float_mode mode = float_mode_enter();
     const pcell_status status =
-        open_set(lease, set, norm, SET_AS_BASE | SET_LASTING, "the set", &made->set);
+        open_set(lease, set, norm, SET_AS_BASE | SET_LASTING, label, &made->set);
     float_mode_leave(mode);
     if (status == PCELL_OK)
         *descriptors = made;
@@ -176,12 +183,12 @@ static pcell_status check_call(struct batch_call *call, const pcell_match_option
 /* ---- Batches ---- */
 
 static pcell_status open_side(const struct batch_call *call, pcell_match_side side, unsigned uses,
-                              const char *name, struct set *own, const struct set **set)
+                              struct label label, struct set *own, const struct set **set)
 {
     *set = side.prepared ? &side.prepared->set : own;
     if (side.prepared)
         return PCELL_OK;
-    return open_set(call->lease, side.vectors, call->options.norm, uses, name, own);
+    return open_set(call->lease, side.vectors, call->options.norm, uses, label, own);
 }
 
 static pcell_status match_one(const void *context, size_t number)
@@ -191,11 +198,12 @@ static pcell_status match_one(const void *context, size_t number)
     const struct space space = space_for(shape_of(pair->set1), call->options.norm);
     const unsigned uses =
         match_needs_both_bases(space, &call->options) ? SET_AS_BASE : SET_AS_QUERIES;
+    const struct label labels[2] = {{"set 1", 0}, {"set 2", call->shard.first}};
     struct set own[2] = {0};
     const struct set *sets[2] = {0};
-    pcell_status status = open_side(call, pair->set1, uses, "set 1", &own[0], &sets[0]);
+    pcell_status status = open_side(call, pair->set1, uses, labels[0], &own[0], &sets[0]);
     if (status == PCELL_OK)
-        status = open_side(call, pair->set2, SET_AS_BASE, "set 2", &own[1], &sets[1]);
+        status = open_side(call, pair->set2, SET_AS_BASE, labels[1], &own[1], &sets[1]);
     if (status == PCELL_OK)
         status = match_pair(call->lease, sets[0], sets[1], call->shard, &call->options,
                             pair->matches, &pair->count);

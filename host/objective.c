@@ -2,6 +2,7 @@
 
 #include "compiler/graph.h"
 #include "host/compiled.h"
+#include "runtime/hash.h"
 #include "support/error.h"
 #include "support/memory.h"
 
@@ -94,4 +95,11 @@ struct objective objective_at(const pcell_objective *objective, const double ori
     /* Only the kernels' function codes are written, atomically. */
     pcell_objective *shared = (pcell_objective *)objective;
     return (struct objective){on_cpu, &shared->step, &shared->pairs};
+}
+
+uint64_t objective_hash(uint64_t hash, const pcell_objective *objective)
+{
+    const struct settings *settings = &objective->settings;
+    hash = hash_text(hash, objective->step.text);
+    return hash_bytes(hash, settings->values, settings->count * sizeof *settings->values);
 }

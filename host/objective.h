@@ -14,6 +14,9 @@ pcell_method objective_method(const pcell_objective *objective);
 /* False for NULL. */
 bool objective_reads(const pcell_objective *objective, pcell_pair_part part);
 
+/* Adds the residuals and their settings to a hash. */
+uint64_t objective_hash(uint64_t hash, const pcell_objective *objective);
+
 /* For points that are centred on `origin`. */
 struct objective objective_at(const pcell_objective *objective, const double origin[3]);
 

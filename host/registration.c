@@ -3,9 +3,6 @@
 #include "host/icp.h"
 #include "host/options.h"
 #include "host/target.h"
-#include "runtime/cluster/cluster.h"
-#include "runtime/cluster/exchange.h"
-#include "runtime/cluster/spread.h"
 #include "support/error.h"
 #include "support/float_mode.h"
 #include "support/memory.h"
@@ -213,23 +210,5 @@ pcell_status pcell_register(pcell_lease *lease, pcell_points source, pcell_point
     if (status == PCELL_OK)
         status = pcell_register_to(lease, source, &borrowed, NULL, result);
     target_clear(&borrowed);
-    return status;
-}
-
-pcell_status pcell_cluster_register(pcell_cluster *cluster, pcell_points source,
-                                    pcell_points target, const pcell_registration_options *options,
-                                    pcell_registration *result)
-{
-    TRY(cluster_check(cluster));
-    TRY(cluster_conclude(cluster, sized_check(result, sizeof *result, "pcell_registration")));
-    pcell_status status =
-        pcell_register(cluster_repeating_lease(cluster), source, target, options, result);
-    /* Ranks with different clouds of one size would have come this far. */
-    if (status == PCELL_OK)
-        status =
-            cluster_meet(cluster, subject_of("pose", &result->transform, sizeof result->transform));
-    status = cluster_conclude(cluster, status);
-    if (status != PCELL_OK)
-        (pcell_registration_init)(result, result->size);
     return status;
 }

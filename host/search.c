@@ -46,7 +46,7 @@ static pcell_status choose_path(pcell_vectors base, pcell_search_path *path)
 
 static pcell_status fill(pcell_lease *lease, pcell_vectors base, pcell_index *index)
 {
-    TRY(vectors_check_range(lease, base, "the base"));
+    TRY(vectors_check_part_range(lease, base, index->shard.first, "the base"));
     if (index->path == PCELL_PATH_TREE) {
         TRY(tree_of_vectors(lease, base, BLOCK, &index->tree));
         index->count = index->tree.shape.points;
@@ -58,8 +58,8 @@ static pcell_status fill(pcell_lease *lease, pcell_vectors base, pcell_index *in
     return set_open(lease, base, space, SET_AS_BASE | SET_LASTING, &index->set);
 }
 
-pcell_status pcell_index_build(pcell_lease *lease, pcell_vectors base,
-                               const pcell_index_options *options, pcell_index **index)
+pcell_status search_build(pcell_lease *lease, pcell_vectors base, struct shard shard,
+                          const pcell_index_options *options, pcell_index **index)
 {
     if (!index)
         return FAIL(PCELL_ERROR_ARGUMENT, "the place for the index is NULL");
@@ -74,6 +74,7 @@ pcell_status pcell_index_build(pcell_lease *lease, pcell_vectors base,
     built->shape = pcell_vectors_of(NULL, 0, base.dimensions, base.type);
     built->path = own.path;
     built->memory_bytes = own.memory_bytes;
+    built->shard = shard;
 
     const float_mode mode = float_mode_enter();
     const pcell_status status = fill(lease, base, built);
@@ -83,6 +84,12 @@ pcell_status pcell_index_build(pcell_lease *lease, pcell_vectors base,
     else
         pcell_index_free(built);
     return status;
+}
+
+pcell_status pcell_index_build(pcell_lease *lease, pcell_vectors base,
+                               const pcell_index_options *options, pcell_index **index)
+{
+    return search_build(lease, base, (struct shard){0}, options, index);
 }
 
 void pcell_index_free(pcell_index *index)

@@ -22,6 +22,10 @@ static inline size_t search_most_neighbors(const pcell_index *index)
     return index->shard.cluster ? index->shard.all_rows : index->count;
 }
 
+/* As pcell_index_build(), for a base that may be this rank's part of one. */
+pcell_status search_build(pcell_lease *lease, pcell_vectors base, struct shard shard,
+                          const pcell_index_options *options, pcell_index **index);
+
 /* The last step of a public query, by which a failure reaches the index's other ranks. */
 pcell_status search_conclude(const pcell_index *index, pcell_status status);
 

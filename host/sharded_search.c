@@ -18,12 +18,9 @@ pcell_status pcell_cluster_index_build(pcell_cluster *cluster, pcell_vectors own
     struct shard shard;
     pcell_status status = shard_locate(cluster, own_part, &shard);
     if (status == PCELL_OK)
-        status = pcell_index_build(cluster->lease, own_part, options, index);
+        status = search_build(cluster->lease, own_part, shard, options, index);
     status = cluster_conclude(cluster, status);
-    if (!index || !*index)
-        return status;
-    (*index)->shard = shard;
-    if (status != PCELL_OK) {
+    if (status != PCELL_OK && index) {
         pcell_index_free(*index);
         *index = NULL;
     }

@@ -48,15 +48,21 @@ pcell_status vectors_check(pcell_vectors *vectors, const char *name)
     return PCELL_OK;
 }
 
+pcell_status vectors_check_part_range(pcell_lease *lease, pcell_vectors part, size_t first_row,
+                                      const char *name)
+{
+    size_t bad_row = part.count;
+    if (is_floating(part.type))
+        TRY(run_inspect(lease, part, &bad_row));
+    if (bad_row < part.count)
+        return FAIL(PCELL_ERROR_ARGUMENT, "%s: out of range: row %zu has a number beyond 1e15",
+                    name, first_row + bad_row);
+    return PCELL_OK;
+}
+
 pcell_status vectors_check_range(pcell_lease *lease, pcell_vectors vectors, const char *name)
 {
-    size_t bad_row = vectors.count;
-    if (is_floating(vectors.type))
-        TRY(run_inspect(lease, vectors, &bad_row));
-    if (bad_row < vectors.count)
-        return FAIL(PCELL_ERROR_ARGUMENT, "%s: out of range: row %zu has a number beyond 1e15",
-                    name, bad_row);
-    return PCELL_OK;
+    return vectors_check_part_range(lease, vectors, 0, name);
 }
 
 pcell_status vectors_check_alike(pcell_vectors a, const char *a_name, pcell_vectors b,

@@ -13,6 +13,10 @@ pcell_status vectors_check(pcell_vectors *vectors, const char *name);
 /* Refuses numbers so large that a distance could overflow. */
 pcell_status vectors_check_range(pcell_lease *lease, pcell_vectors vectors, const char *name);
 
+/* The same, for the part of a set that starts with `first_row`. */
+pcell_status vectors_check_part_range(pcell_lease *lease, pcell_vectors part, size_t first_row,
+                                      const char *name);
+
 /* Refuses sets whose types or dimensions differ. */
 pcell_status vectors_check_alike(pcell_vectors a, const char *a_name, pcell_vectors b,
                                  const char *b_name);
