@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 32 };
+enum { MOST_WORDS = 96 };
 
 pid_t start_program(const char *const *words, const char *output_path, const char *error_path)
 {
