@@ -15,7 +15,7 @@ static void save_descriptors(const char *name, size_t rows)
     static double values[BASE_ROWS * DIMENSIONS];
     uint64_t seed = rows;
     for (size_t i = 0; i < rows * DIMENSIONS; i++)
-        values[i] = 0.3 * (double)random_below(&seed, 2);
+        values[i] = 0.3F * (float)random_below(&seed, 2);
     values[(rows - 2) * DIMENSIONS] = NAN;
     save_array(name, PCELL_FLOAT32, rows, DIMENSIONS, values);
 }

@@ -50,7 +50,8 @@ static pcell_objective *interpreted(const char *text)
 static pcell_registration_options every_point(int method, unsigned iterations)
 {
     pcell_registration_options options = options_for(method);
-    options.voxel = 0;
+    if (method != PCELL_METHOD_PHOTOGEOMETRIC)
+        options.voxel = 0;
     options.max_distance = 0.5;
     options.max_iterations = iterations;
     return options;
