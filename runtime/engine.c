@@ -212,28 +212,33 @@ void engine_stop(void)
     pthread_mutex_unlock(&mutex);
 }
 
-pcell_status engine_attach(void (*begin)(void *context), void *context)
+pcell_status engine_attach(void)
 {
     pthread_mutex_lock(&mutex);
-    pcell_status status = PCELL_OK;
-    if (has_attachment)
-        status = FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time");
-    else
-        status = startup_as_guest(begin, context);
-    has_attachment = has_attachment || status == PCELL_OK;
+    const bool was_taken = has_attachment;
+    has_attachment = true;
     pthread_mutex_unlock(&mutex);
-    return status;
+    if (was_taken)
+        return FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time");
+    return PCELL_OK;
 }
 
-void engine_detach(void (*end)(void *context), void *context)
+void engine_run_attached(void (*step)(void *context), void *context)
 {
     double seconds = 0;
     engine_hold((struct engine_shape){0}, &seconds); /* It is running, so this cannot fail. */
-    end(context);
+    pthread_mutex_lock(&mutex);
+    if (startup_as_guest(step, context) != PCELL_OK)
+        step(context);
+    pthread_mutex_unlock(&mutex);
+    engine_release();
+}
+
+void engine_detach(void)
+{
     pthread_mutex_lock(&mutex);
     has_attachment = false;
     pthread_mutex_unlock(&mutex);
-    engine_release();
 }
 
 bool engine_is_started(void)

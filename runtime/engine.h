@@ -38,8 +38,11 @@ void engine_stop(void);
 
 /* Starts and stops something that lives on StarPU, which is not stopped or restarted in between.
  * There is room for one. Attaching needs a hold. */
-pcell_status engine_attach(void (*begin)(void *context), void *context);
-void engine_detach(void (*end)(void *context), void *context);
+pcell_status engine_attach(void);
+void engine_detach(void);
+
+/* Between those two: starts or stops what is attached. It cannot fail, since other ranks wait. */
+void engine_run_attached(void (*step)(void *context), void *context);
 
 /* These need no hold. */
 bool engine_is_started(void);

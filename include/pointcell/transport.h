@@ -20,7 +20,7 @@ typedef struct pcell_transport {
     const char *obstacle; /* Why this rank can use no more than its letters, or NULL. */
 
     /* For the ranks' exchanges. It lasts from `start` to `stop`, which are called while StarPU
-     * runs. Both are NULL if it needs no StarPU. */
+     * runs, on all ranks or on none. Both are NULL if it needs no StarPU. */
     pcell_channel data;
     void (*start)(void *context);
     void (*stop)(void *context);
@@ -35,7 +35,7 @@ typedef struct pcell_transport {
 PCELL_API void pcell_transport_init(pcell_transport *transport, size_t size);
 #define pcell_transport_init(transport) pcell_transport_init(transport, sizeof(pcell_transport))
 
-/* Every rank calls it. After a failure, the transport has been stopped but not released. */
+/* Every rank calls it. After a failure, the transport has been neither started nor released. */
 PCELL_API pcell_status pcell_cluster_create(const pcell_transport *transport,
                                             const pcell_lease_options *options,
                                             pcell_cluster **cluster);

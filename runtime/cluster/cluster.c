@@ -33,14 +33,12 @@ static pcell_status hold_whole_engine(const pcell_lease *lease, double *seconds)
     return engine_hold((struct engine_shape){.helpers = lease_threads(lease) - 1}, seconds);
 }
 
-static pcell_status start_transport(pcell_cluster *cluster)
+static pcell_status attach_to_engine(pcell_cluster *cluster)
 {
-    if (!cluster->transport.start)
-        return PCELL_OK;
     double seconds = 0;
     TRY(hold_whole_engine(cluster->lease, &seconds));
-    const pcell_status status = engine_attach(cluster->transport.start, cluster->transport.context);
-    cluster->has_started = status == PCELL_OK;
+    const pcell_status status = engine_attach();
+    cluster->is_attached = status == PCELL_OK;
     engine_release();
     return status;
 }
@@ -53,13 +51,13 @@ static pcell_status set_up(pcell_cluster *cluster, const pcell_lease_options *op
     if (!cluster->sink)
         return PCELL_ERROR_MEMORY;
     TRY(pcell_lease_allocate(options, &cluster->lease));
-    return start_transport(cluster);
+    return cluster->transport.start ? attach_to_engine(cluster) : PCELL_OK;
 }
 
 static void take_down(pcell_cluster *cluster)
 {
-    if (cluster->has_started)
-        engine_detach(cluster->transport.stop, cluster->transport.context);
+    if (cluster->is_attached)
+        engine_detach();
     pcell_lease_free(cluster->lease);
     memory_free(cluster->sink);
 }
@@ -96,6 +94,9 @@ pcell_status pcell_cluster_create(const pcell_transport *transport,
         memory_free(made);
         return status;
     }
+    /* Starting and stopping may wait for every rank, so either all do it or none. */
+    if (opening.is_attached)
+        engine_run_attached(transport->start, transport->context);
     *made = opening;
     made->channel = transport->data;
     make_views(made);
@@ -109,6 +110,8 @@ void pcell_cluster_free(pcell_cluster *cluster)
         return;
     if (cluster->verdict.status == PCELL_OK)
         cluster_meet(cluster, subject_of("leaving", NULL, 0));
+    if (cluster->is_attached)
+        engine_run_attached(cluster->transport.stop, cluster->transport.context);
     take_down(cluster);
     if (cluster->transport.release)
         cluster->transport.release(cluster->transport.context);

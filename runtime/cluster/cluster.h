@@ -18,8 +18,8 @@ struct verdict {
 struct pcell_cluster {
     pcell_transport transport;
     pcell_channel channel; /* That of the exchanges. */
-    bool has_started;
-    void *sink; /* Of LONGEST_MESSAGE, for messages that are of no more use. */
+    bool is_attached;      /* To the engine, which the transport needs. */
+    void *sink;            /* Of LONGEST_MESSAGE, for messages that are of no more use. */
 
     pcell_lease *lease;
     pcell_lease views[SPREADINGS]; /* The same workers, as a lease that knows of the cluster. */

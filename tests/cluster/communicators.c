@@ -37,6 +37,23 @@ static void use_cluster(MPI_Comm communicator, int own, const int *members, size
     pcell_cluster_free(cluster);
 }
 
+/* The others have all that they need, and must not be left waiting for the last rank. */
+static void fail_on_last_rank(int own)
+{
+    const bool is_last = own == WORLD_RANKS - 1;
+    pcell_lease_options options;
+    pcell_lease_options_init(&options);
+    options.size = is_last ? 0 : options.size;
+    pcell_cluster *cluster = NULL;
+    require(pcell_mpi_open(MPI_COMM_WORLD, &options, &cluster) == PCELL_ERROR_ARGUMENT,
+            "one rank's bad options fail all");
+
+    if (is_last)
+        require(pcell_mpi_open(MPI_COMM_SELF, NULL, &cluster) == PCELL_OK, "a rank can be alone");
+    require(is_refused(MPI_COMM_WORLD, "rank 2: a process can have one"), "a busy rank fails all");
+    pcell_cluster_free(cluster);
+}
+
 int main(int argc, char **argv)
 {
     require(is_refused(MPI_COMM_WORLD, "MPI is not running"), "MPI must have begun");
@@ -55,6 +72,7 @@ int main(int argc, char **argv)
         use_cluster(half, own, (const int[]){1}, 1);
     MPI_Comm_free(&half);
 
+    fail_on_last_rank(own);
     use_cluster(MPI_COMM_WORLD, own, (const int[]){0, 1, 2}, WORLD_RANKS);
     MPI_Finalize();
     require(is_refused(MPI_COMM_WORLD, "MPI is not running"), "MPI must not have ended");
