@@ -70,6 +70,18 @@ static void discard_loaded(void *thing)
     free(loaded);
 }
 
+/* Parts of different files would not make one set. Unless all agree, some differ from the mean. */
+static enum exit_status check_same_rows(pcell_cluster *divided_among, const struct vector_set *set)
+{
+    size_t sum = set->rows;
+    RETURN_IF_FAILED(sum_over_ranks(divided_among, &sum));
+    if (sum == set->rows * pcell_cluster_size(divided_among))
+        return STATUS_SUCCESS;
+    complain("%s: it has %zu rows here, but not on every rank; all must see the same file",
+             set->path, set->rows);
+    return STATUS_BAD_INPUT;
+}
+
 static enum exit_status read_set(struct work *work, size_t file, pcell_cluster *divided_among,
                                  struct vector_set *set)
 {
@@ -90,6 +102,7 @@ static enum exit_status read_set(struct work *work, size_t file, pcell_cluster *
         complain("%s: its rows have no dimensions", set->path);
         return STATUS_BAD_INPUT;
     }
+    RETURN_IF_FAILED(check_same_rows(divided_among, set));
     return sum_over_ranks(divided_among, &set->non_finite_rows);
 }
 

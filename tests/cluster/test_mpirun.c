@@ -191,6 +191,7 @@ static const struct {
     const char *complaint;
 } mishaps[] = {
     {{PLAIN_KNN}, {"knn", "base.npy", "absent.npy"}, 2, "rank 1: absent.npy"},
+    {{PLAIN_KNN}, {"knn", "queries.npy", "base.npy"}, 2, "all must see the same file"},
     {{PLAIN_KNN}, {PLAIN_KNN, "--colour"}, 2, "rank 1: "},
     {{PLAIN_REGISTER}, {PLAIN_REGISTER, "--max-distance", "9"}, 2, "not doing the same work"},
     {{PLAIN_REGISTER, "--transform", "/dev/full"}, {PLAIN_REGISTER}, 3, "/dev/full"},
