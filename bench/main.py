@@ -11,6 +11,7 @@ from functools import partial
 
 import accuracy
 import batches
+import cluster
 import color
 import cv_style
 import dispatch
@@ -51,6 +52,7 @@ def sections_for(selection: Selection) -> dict[str, tuple[Callable[[int], bool],
         "dispatch": (dispatch.report, 7),
         "scaling": (scaling.report, 3),
         "mixed": (mixed.report, 3),
+        "cluster": (cluster.report, 3),
         "accuracy": (accuracy.report, 5),
     }
 
