@@ -219,7 +219,7 @@ pcell_status engine_attach(void)
     has_attachment = true;
     pthread_mutex_unlock(&mutex);
     if (was_taken)
-        return FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster at a time");
+        return FAIL(PCELL_ERROR_ARGUMENT, "a process can have one cluster on StarPU-MPI at a time");
     return PCELL_OK;
 }
 

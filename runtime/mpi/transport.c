@@ -1,5 +1,8 @@
 /* A cluster's transport: StarPU-MPI for the exchanges, and plain MPI for letters, which may come
- * from any rank at any time. */
+ * from any rank at any time.
+ *
+ * Stopping StarPU-MPI waits for every rank of MPI_COMM_WORLD, whichever communicator it was started
+ * on. So a cluster on only some of them uses plain MPI for its exchanges too. */
 #include <pointcell/mpi.h>
 #include <pointcell/transport.h>
 
@@ -65,6 +68,18 @@ static void stop(void *context)
     starpu_mpi_shutdown();
 }
 
+static void send_plain_data(void *context, size_t rank, const void *data, size_t bytes)
+{
+    const struct link *link = context;
+    MPI_Send(data, (int)bytes, MPI_BYTE, (int)rank, 0, link->for_data);
+}
+
+static void receive_plain_data(void *context, size_t rank, void *data, size_t bytes)
+{
+    const struct link *link = context;
+    MPI_Recv(data, (int)bytes, MPI_BYTE, (int)rank, 0, link->for_data, MPI_STATUS_IGNORE);
+}
+
 /* ---- Letters ---- */
 
 static void send_letter(void *context, size_t rank, const void *data, size_t bytes)
@@ -100,7 +115,8 @@ static void connect_link(struct link *link, MPI_Comm communicator)
 {
     MPI_Comm_dup(communicator, &link->for_data);
     MPI_Comm_dup(communicator, &link->for_letters);
-    /* A lost letter would leave its rank waiting for ever. */
+    /* A lost message would leave its rank waiting for ever. */
+    MPI_Comm_set_errhandler(link->for_data, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_set_errhandler(link->for_letters, MPI_ERRORS_ARE_FATAL);
 }
 
@@ -134,6 +150,13 @@ static const char *obstacle_to_threads(void)
     return level == MPI_THREAD_MULTIPLE ? NULL : "MPI must be started with MPI_THREAD_MULTIPLE";
 }
 
+static bool spans_the_world(MPI_Comm communicator)
+{
+    int likeness = MPI_UNEQUAL;
+    MPI_Comm_compare(communicator, MPI_COMM_WORLD, &likeness);
+    return likeness != MPI_UNEQUAL;
+}
+
 static pcell_transport transport_among(MPI_Comm communicator)
 {
     pcell_transport transport;
@@ -148,9 +171,13 @@ static pcell_transport transport_among(MPI_Comm communicator)
     MPI_Comm_size(communicator, &ranks);
     transport.rank = (size_t)rank;
     transport.ranks = (size_t)ranks;
-    transport.data = (pcell_channel){send_data, receive_data};
-    transport.start = start;
-    transport.stop = stop;
+    if (spans_the_world(communicator)) {
+        transport.data = (pcell_channel){send_data, receive_data};
+        transport.start = start;
+        transport.stop = stop;
+    } else {
+        transport.data = (pcell_channel){send_plain_data, receive_plain_data};
+    }
     transport.letters = (pcell_channel){send_letter, receive_letter};
     transport.peek = peek;
     transport.release = release;

@@ -1,4 +1,4 @@
-/* Opens clusters on parts of the world. test_mpirun starts it on three ranks. */
+/* Opens clusters on several communicators. test_mpirun starts it on three ranks. */
 #include <pointcell/mpi.h>
 
 #include <stdio.h>
@@ -22,35 +22,56 @@ static bool is_refused(MPI_Comm communicator, const char *words)
            strstr(pcell_last_error(), words);
 }
 
-/* `members` are the world's ranks in the communicator, in its order. */
-static void use_cluster(MPI_Comm communicator, int own, const int *members, size_t count)
+static pcell_cluster *opened(MPI_Comm communicator)
 {
     pcell_cluster *cluster = NULL;
     require(pcell_mpi_open(communicator, NULL, &cluster) == PCELL_OK, "a cluster opens");
-    require(pcell_cluster_size(cluster) == count, "it has the communicator's size");
-    require(is_refused(communicator, "one cluster at a time"), "a second one is refused");
-    require(MPI_Barrier(communicator) == MPI_SUCCESS, "the caller can still talk");
+    return cluster;
+}
 
+/* `members` are the world's ranks that it should have, in its order. */
+static void require_members(pcell_cluster *cluster, int own, const int *members, size_t count)
+{
     int gathered[WORLD_RANKS];
+    require(pcell_cluster_size(cluster) == count, "it has the communicator's size");
     require(pcell_cluster_gather(cluster, &own, sizeof own, gathered) == PCELL_OK, "it gathers");
     require(memcmp(gathered, members, count * sizeof own) == 0, "it has the communicator's ranks");
+}
+
+/* Rank 1 takes no part, and must not be waited for. */
+static void leave_one_rank_out(int own)
+{
+    MPI_Comm even_ranks;
+    MPI_Comm_split(MPI_COMM_WORLD, own == 1 ? MPI_UNDEFINED : 0, -own, &even_ranks);
+    if (even_ranks == MPI_COMM_NULL)
+        return;
+    pcell_cluster *cluster = opened(even_ranks);
+    MPI_Comm_free(&even_ranks);
+    require_members(cluster, own, (const int[]){2, 0}, 2);
     pcell_cluster_free(cluster);
 }
 
 /* The others have all that they need, and must not be left waiting for the last rank. */
 static void fail_on_last_rank(int own)
 {
-    const bool is_last = own == WORLD_RANKS - 1;
     pcell_lease_options options;
     pcell_lease_options_init(&options);
-    options.size = is_last ? 0 : options.size;
+    if (own == WORLD_RANKS - 1)
+        options.size = 0;
     pcell_cluster *cluster = NULL;
     require(pcell_mpi_open(MPI_COMM_WORLD, &options, &cluster) == PCELL_ERROR_ARGUMENT,
             "one rank's bad options fail all");
+}
 
-    if (is_last)
-        require(pcell_mpi_open(MPI_COMM_SELF, NULL, &cluster) == PCELL_OK, "a rank can be alone");
-    require(is_refused(MPI_COMM_WORLD, "rank 2: a process can have one"), "a busy rank fails all");
+static void use_whole_world(int own)
+{
+    pcell_cluster *cluster = opened(MPI_COMM_WORLD);
+    require(is_refused(MPI_COMM_WORLD, "one cluster"), "a second one on the world is refused");
+    pcell_cluster *alone = opened(MPI_COMM_SELF);
+    require(MPI_Barrier(MPI_COMM_WORLD) == MPI_SUCCESS, "the caller can still talk");
+    require_members(alone, own, &own, 1);
+    require_members(cluster, own, (const int[]){0, 1, 2}, WORLD_RANKS);
+    pcell_cluster_free(alone);
     pcell_cluster_free(cluster);
 }
 
@@ -63,17 +84,10 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &own);
     require(is_refused(MPI_COMM_NULL, "MPI_COMM_NULL"), "a communicator is needed");
 
-    /* The even ranks, backwards, and the odd one alone. */
-    MPI_Comm half;
-    MPI_Comm_split(MPI_COMM_WORLD, own % 2, -own, &half);
-    if (own % 2 == 0)
-        use_cluster(half, own, (const int[]){2, 0}, 2);
-    else
-        use_cluster(half, own, (const int[]){1}, 1);
-    MPI_Comm_free(&half);
-
+    leave_one_rank_out(own);
     fail_on_last_rank(own);
-    use_cluster(MPI_COMM_WORLD, own, (const int[]){0, 1, 2}, WORLD_RANKS);
+    use_whole_world(own);
+    use_whole_world(own); /* StarPU-MPI can start again. */
     MPI_Finalize();
     require(is_refused(MPI_COMM_WORLD, "MPI is not running"), "MPI must not have ended");
     return EXIT_SUCCESS;
