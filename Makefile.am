@@ -29,7 +29,6 @@ pkginclude_HEADERS = \
 	include/pointcell/simd.h \
 	include/pointcell/starpu.h \
 	include/pointcell/status.h \
-	include/pointcell/transport.h \
 	include/pointcell/vectors.h \
 	include/pointcell/workers.h
 

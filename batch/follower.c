@@ -10,7 +10,7 @@
 /* It writes at least this often, to learn whether the batch has stopped. */
 enum { LONGEST_SILENCE = 200 * MILLISECOND };
 
-/* Puts the jobs that have ended after a letter, in the cluster's sink. */
+/* Puts the jobs that have ended after a letter, in the cluster's scratch. */
 static pcell_status enclose_outcomes(pcell_cluster *cluster, struct lanes *lanes, int64_t wait,
                                      struct letter *letter, size_t *bytes)
 {
@@ -19,7 +19,7 @@ static pcell_status enclose_outcomes(pcell_cluster *cluster, struct lanes *lanes
            lanes_collect(lanes, letter->outcomes == 0 ? wait : 0, &outcome)) {
         const pcell_status status = check_outcome(&outcome);
         if (status == PCELL_OK) {
-            char *place = (char *)cluster->sink + *bytes;
+            char *place = (char *)cluster->scratch + *bytes;
             memcpy(place, &outcome, sizeof outcome);
             memcpy(place + sizeof outcome, outcome.record, outcome.length);
             *bytes += sizeof outcome + outcome.length;
@@ -42,8 +42,8 @@ pcell_status follow_batch(pcell_cluster *cluster, struct lanes *lanes)
             status = enclose_outcomes(cluster, lanes, wait, &letter, &bytes);
         letter.vacancy = lanes_vacancy(lanes);
         letter.stops = status != PCELL_OK;
-        memcpy(cluster->sink, &letter, sizeof letter);
-        cluster_send(cluster, transport->letters, 0, cluster->sink, bytes);
+        memcpy(cluster->scratch, &letter, sizeof letter);
+        cluster_send(cluster, transport->letters, 0, cluster->scratch, bytes);
 
         struct hand hand;
         transport->letters.receive(transport->context, 0, &hand, sizeof hand);

@@ -72,7 +72,7 @@ static bool answer_a_letter(struct leader *leader)
     size_t bytes = 0;
     if (!transport->peek(transport->context, &rank, &bytes))
         return false;
-    char *next = cluster->sink;
+    char *next = cluster->scratch;
     transport->letters.receive(transport->context, rank, next, bytes);
 
     struct letter letter;

@@ -6,6 +6,7 @@
 
 #include <pointcell/batch.h>
 
+#include <malloc.h>
 #include <math.h>
 
 static bool has_match_options(const struct arguments *arguments)
@@ -102,8 +103,21 @@ static enum exit_status run_work(struct work *work)
     return worse_of(print_report(work, &report), verdict_on(&report));
 }
 
+/* glibc would hand a small job's memory back to the kernel, for the next job to fault in again.
+ * That takes a tenth of such a batch's time, and holds up the other lanes. */
+static void keep_memory_between_jobs(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    enum { LARGEST_KEPT_BLOCK = 4 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT_BLOCK);
+    mallopt(M_TOP_PAD, LARGEST_KEPT_BLOCK);
+#endif
+}
+
 static enum exit_status run_batch(const struct arguments *arguments)
 {
+    keep_memory_between_jobs();
     struct work work = work_for(arguments);
     const enum exit_status status = run_work(&work);
     work_end(&work);

@@ -28,7 +28,8 @@ static void pass_on_warning(void *context, const char *text)
 
 static enum exit_status take_part(pcell_cluster *cluster, struct arguments *arguments)
 {
-    if (!arguments->help && !arguments->version && arguments->command->uses_ranks)
+    if (!arguments->help && !arguments->version && arguments->command &&
+        arguments->command->uses_ranks)
         arguments->venue.cluster = cluster;
     else if (pcell_cluster_rank(cluster) > 0)
         return STATUS_SUCCESS;

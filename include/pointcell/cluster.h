@@ -50,7 +50,8 @@ PCELL_API pcell_status pcell_cluster_register(pcell_cluster *cluster, pcell_poin
                                               pcell_registration *result);
 
 /* As pcell_index_build(), for a base that is the ranks' own parts, end to end. A query of this
- * index is one of the cluster's calls, and gives rows of the whole base. */
+ * index is one of the cluster's calls, and gives rows of the whole base. Free it before the
+ * cluster. */
 PCELL_API pcell_status pcell_cluster_index_build(pcell_cluster *cluster, pcell_vectors own_part,
                                                  const pcell_index_options *options,
                                                  pcell_index **index);

@@ -1,5 +1,5 @@
-/* pointcell's public API, but for simd.h, gpu.h, starpu.h, mpi.h and transport.h. status.h states
- * the conventions. */
+/* pointcell's public API, but for simd.h, gpu.h, starpu.h and mpi.h. status.h states the
+ * conventions. */
 #ifndef POINTCELL_POINTCELL_H
 #define POINTCELL_POINTCELL_H
 

@@ -47,8 +47,8 @@ static pcell_status set_up(pcell_cluster *cluster, const pcell_lease_options *op
 {
     if (cluster->transport.obstacle)
         return FAIL(PCELL_ERROR_SYSTEM, "%s", cluster->transport.obstacle);
-    cluster->sink = memory_aligned(1, LONGEST_MESSAGE);
-    if (!cluster->sink)
+    cluster->scratch = memory_aligned(1, LONGEST_MESSAGE);
+    if (!cluster->scratch)
         return PCELL_ERROR_MEMORY;
     TRY(pcell_lease_allocate(options, &cluster->lease));
     return cluster->transport.start ? attach_to_engine(cluster) : PCELL_OK;
@@ -59,7 +59,7 @@ static void take_down(pcell_cluster *cluster)
     if (cluster->is_attached)
         engine_detach();
     pcell_lease_free(cluster->lease);
-    memory_free(cluster->sink);
+    memory_free(cluster->scratch);
 }
 
 static void make_views(pcell_cluster *cluster)

@@ -5,7 +5,7 @@
 #include "runtime/lease.h"
 #include "support/error.h"
 
-#include <pointcell/transport.h>
+#include "runtime/cluster/transport.h"
 
 enum { LONGEST_MESSAGE = 1 << 20 };
 
@@ -19,7 +19,7 @@ struct pcell_cluster {
     pcell_transport transport;
     pcell_channel channel; /* That of the exchanges. */
     bool is_attached;      /* To the engine, which the transport needs. */
-    void *sink;            /* Of LONGEST_MESSAGE, for messages that are of no more use. */
+    void *scratch; /* Of LONGEST_MESSAGE: for a batch's letter, or a message to throw away. */
 
     pcell_lease *lease;
     pcell_lease views[SPREADINGS]; /* The same workers, as a lease that knows of the cluster. */

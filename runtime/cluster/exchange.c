@@ -37,7 +37,7 @@ static void receive_body(const pcell_cluster *cluster, size_t rank, char *data, 
 {
     for (size_t received = 0; received < bytes; received += LONGEST_MESSAGE)
         cluster->channel.receive(cluster->transport.context, rank,
-                                 data ? data + received : cluster->sink,
+                                 data ? data + received : cluster->scratch,
                                  MIN(bytes - received, LONGEST_MESSAGE));
 }
 

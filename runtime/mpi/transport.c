@@ -3,8 +3,8 @@
  *
  * Stopping StarPU-MPI waits for every rank of MPI_COMM_WORLD, whichever communicator it was started
  * on. So a cluster on only some of them uses plain MPI for its exchanges too. */
+#include "runtime/cluster/transport.h"
 #include <pointcell/mpi.h>
-#include <pointcell/transport.h>
 
 #include <semaphore.h>
 #include <starpu_mpi.h>

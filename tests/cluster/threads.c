@@ -1,6 +1,6 @@
 #include "tests/cluster/threads.h"
 
-#include <pointcell/transport.h>
+#include "runtime/cluster/transport.h"
 
 #include <pthread.h>
 #include <semaphore.h>

@@ -29,6 +29,7 @@ static const struct form {
     const char *row;       /* A star is any byte, # any digit. NULL for the library to write it. */
     size_t row_bytes;
     const char *ending;
+    size_t index_bytes; /* At most so many at its end are an index, which no row needs. */
     bool is_read_whole;
     bool hides_truncation;
 } forms[] = {
@@ -55,7 +56,7 @@ static const struct form {
     {"binary.pcd", {PCD, "\nDATA binary\n"}, ROW(ANY12)},
     {.name = "a.las"},
 #ifdef HAVE_LASZIP
-    {"a.laz", .is_read_whole = true},
+    {"a.laz", .index_bytes = 32, .is_read_whole = true},
 #endif
     {"lists.ply",
      {PLY("binary_little_endian"), "\nproperty list uchar uchar a\n" XYZ("float") "end_header\n"},
@@ -222,7 +223,7 @@ START_TEST(every_part_refuses_a_truncated_file)
 {
     const size_t parts = 3;
     const char *path = save_form(&forms[_i], MANY_ROWS);
-    ck_assert_int_eq(truncate(path, (off_t)file_bytes(path) - 1), 0);
+    ck_assert_int_eq(truncate(path, (off_t)(file_bytes(path) - forms[_i].index_bytes - 1)), 0);
     for (size_t part = 0; part < parts && !forms[_i].hides_truncation; part++) {
         pcell_array *array = NULL;
         assert_error(pcell_array_read_part(path, part, parts, &array), PCELL_ERROR_FILE, path);

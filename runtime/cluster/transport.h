@@ -1,7 +1,7 @@
 /* The table of operations through which libpointcell-mpi serves a cluster, so that libpointcell
- * need not load MPI. Programs use pointcell/mpi.h instead. */
-#ifndef POINTCELL_TRANSPORT_H
-#define POINTCELL_TRANSPORT_H
+ * need not load MPI. Its two calls are exported for that library alone, and are not in the API. */
+#ifndef RUNTIME_CLUSTER_TRANSPORT_H
+#define RUNTIME_CLUSTER_TRANSPORT_H
 
 #include <pointcell/cluster.h>
 
