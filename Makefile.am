@@ -40,7 +40,7 @@ simdinclude_HEADERS = \
 	include/pointcell/simd/lane_masks.h
 
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = pointcell.pc pointcell-starpu.pc
+pkgconfig_DATA = packaging/pointcell.pc packaging/pointcell-starpu.pc
 
 # Each folder's fragment adds to these.
 bin_PROGRAMS =
@@ -51,7 +51,10 @@ noinst_LTLIBRARIES = libinternal.la
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md docs scripts
+EXTRA_DIST = abi python scripts
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 # The whole library with its hidden symbols, which tests can link to.
 libinternal_la_SOURCES =
@@ -80,4 +83,5 @@ include cli/local.am
 include examples/local.am
 include bench/local.am
 include bundle/local.am
+include packaging/local.am
 include tests/local.am

@@ -49,7 +49,15 @@ AS_IF([test "$enable_werror" = yes], [
   AC_SUBST([WERROR], [-Werror])
   AC_SUBST([NVCC_WERROR], ["--Werror all-warnings"])])
 
-AC_CONFIG_FILES([Makefile pointcell.pc pointcell-cv.pc pointcell-mpi.pc pointcell-starpu.pc])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+
+AC_CONFIG_FILES([
+  Makefile
+  packaging/pointcell.pc
+  packaging/pointcell-config-version.cmake
+  packaging/pointcell-cv.pc
+  packaging/pointcell-mpi.pc
+  packaging/pointcell-starpu.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([pointcell $PACKAGE_VERSION

@@ -7,8 +7,6 @@
 #include "runtime/lease.h"
 #include "support/memory.h"
 
-#include <pointcell/progress.h>
-
 #include <locale.h>
 #include <semaphore.h>
 #include <stdlib.h>
@@ -53,19 +51,11 @@ static void end_turn(void *context)
     seats_return(&lane->lanes->seats, lane->job.arguments.lease.workers);
 }
 
-static bool may_go_on(void *context, const char *activity, double share)
-{
-    (void)activity;
-    (void)share;
-    return !((const struct lanes *)context)->is_closing;
-}
-
 static pcell_status serve(void *context)
 {
     struct lane *lane = context;
     struct lanes *lanes = lane->lanes;
     uselocale(lanes->locale);
-    pcell_progress_watch(may_go_on, lanes);
     while (sem_wait(&lane->called) == 0 && !lanes->is_closing) {
         run_for_record(&lane->job, lanes->setting.cluster, &lane->outcome);
         lane->has_ended = true;
@@ -107,6 +97,8 @@ void lanes_close(struct lanes *lanes)
     if (!lanes)
         return;
     lanes->is_closing = true;
+    for (size_t i = 0; i < lanes->count; i++)
+        background_cancel(lanes->all[i].thread);
     for (struct lane *lane = lanes->all; lane < lanes->all + lanes->count; lane++) {
         sem_post(&lane->called);
         background_free(lane->thread);

@@ -38,7 +38,7 @@ struct contestant {
     const char *name;
     void (*run)(const struct contestant *contestant);
     pcell_engine engine;
-    pcell_batch_layout layout;
+    pcell_cost_layout layout;
 
     pcell_lease *lease;
     pcell_cost *cost;
@@ -83,7 +83,7 @@ static void load_ceres(const char *path)
 /* Where one of an evaluation's `width` values lies in an array of the batch. */
 static size_t place_of(const pcell_cost_batch *batch, size_t width, size_t evaluation, size_t value)
 {
-    if (batch->layout == PCELL_BATCH_PLANES)
+    if (batch->layout == PCELL_COST_PLANES)
         return value * batch->count + evaluation;
     return evaluation * width + value;
 }
@@ -161,12 +161,12 @@ static double disagreement(const pcell_cost_batch *batch, const pcell_cost_batch
 
 static struct contestant contestants[] = {
     {"ceres", .run = run_ceres},
-    {"compiler, single", run_singly, PCELL_ENGINE_COMPILER, .layout = PCELL_BATCH_ROWS},
-    {"compiler, planes", run_batch, PCELL_ENGINE_COMPILER, .layout = PCELL_BATCH_PLANES},
-    {"compiler, rows", run_batch, PCELL_ENGINE_COMPILER, .layout = PCELL_BATCH_ROWS},
-    {"interpreter, single", run_singly, PCELL_ENGINE_INTERPRETER, .layout = PCELL_BATCH_ROWS},
-    {"interpreter, planes", run_batch, PCELL_ENGINE_INTERPRETER, .layout = PCELL_BATCH_PLANES},
-    {"interpreter, rows", run_batch, PCELL_ENGINE_INTERPRETER, .layout = PCELL_BATCH_ROWS},
+    {"compiler, single", run_singly, PCELL_ENGINE_COMPILER, .layout = PCELL_COST_ROWS},
+    {"compiler, planes", run_batch, PCELL_ENGINE_COMPILER, .layout = PCELL_COST_PLANES},
+    {"compiler, rows", run_batch, PCELL_ENGINE_COMPILER, .layout = PCELL_COST_ROWS},
+    {"interpreter, single", run_singly, PCELL_ENGINE_INTERPRETER, .layout = PCELL_COST_ROWS},
+    {"interpreter, planes", run_batch, PCELL_ENGINE_INTERPRETER, .layout = PCELL_COST_PLANES},
+    {"interpreter, rows", run_batch, PCELL_ENGINE_INTERPRETER, .layout = PCELL_COST_ROWS},
 };
 enum { CONTESTANTS = sizeof contestants / sizeof contestants[0] };
 

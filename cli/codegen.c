@@ -4,7 +4,8 @@
 #include "commands/output_paths.h"
 #include "commands/residual_file.h"
 #include "commands/work.h"
-#include "formats/output.h"
+
+#include <pointcell/files.h>
 
 #include <string.h>
 
@@ -40,15 +41,6 @@ static enum exit_status generate(const struct arguments *arguments, char **text)
     return status;
 }
 
-static enum exit_status write_text(const char *path, const char *text)
-{
-    struct output output;
-    pcell_status status = output_open(&output, path);
-    if (status == PCELL_OK)
-        status = output_write(&output, text, strlen(text));
-    return checked(output_close(&output, status));
-}
-
 static enum exit_status print_json(const struct arguments *arguments, const char *text)
 {
     const struct json_member members[] = {
@@ -63,7 +55,7 @@ static enum exit_status print_json(const struct arguments *arguments, const char
 static enum exit_status deliver(const struct arguments *arguments, const char *text)
 {
     if (arguments->output_path)
-        RETURN_IF_FAILED(write_text(arguments->output_path, text));
+        RETURN_IF_FAILED(checked(pcell_bytes_write(arguments->output_path, text, strlen(text))));
     if (arguments->json)
         return print_json(arguments, text);
     if (!arguments->output_path)

@@ -2,6 +2,8 @@
 
 #include "cli/progress_bar.h"
 
+#include <pointcell/files.h>
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -31,8 +33,26 @@ static void print_warning(void *context, const char *text)
 
 const struct voice terminal_voice = {print_complaint, print_warning, progress_bar_erase, NULL};
 
+static void end_by_signal(int number)
+{
+    pcell_abandon_writes();
+    raise(number); /* Its default action is back, and follows when this returns. */
+}
+
+/* A signal that is ignored stays so, as nohup expects. */
+static void clean_up_on(int number)
+{
+    const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(number, &action, NULL);
+}
+
 void program_begin(void)
 {
+    clean_up_on(SIGHUP);
+    clean_up_on(SIGINT);
+    clean_up_on(SIGTERM);
     /* A closed pipe or a limit on file size is then a failed write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -76,7 +76,7 @@ static enum exit_status call_library(struct job *job)
     pcell_match_pair pair = {.matches = job->matches};
     RETURN_IF_FAILED(fetch_side(job, &sets->first, &pair.set1));
     RETURN_IF_FAILED(fetch_side(job, &sets->second, &pair.set2));
-    const pcell_status status = pcell_match_batch(job->work.lease, &pair, 1, &job->options);
+    const pcell_status status = pcell_match_pairs(job->work.lease, &pair, 1, &job->options);
     job->count = pair.count;
     return checked(status);
 }

@@ -48,7 +48,7 @@ static pcell_status register_lengths(pcell_code *code)
     return pcell_codelet_register(&codelet, code);
 }
 
-static void print_variant(const pcell_variant_report *report, void *context)
+static void print_variant(void *context, const pcell_variant_report *report)
 {
     (void)context;
     if (report->status == PCELL_OK)

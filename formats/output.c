@@ -1,6 +1,7 @@
 #include "formats/output.h"
 
 #include "formats/span.h"
+#include "formats/unfinished.h"
 #include "support/error.h"
 #include "support/plain_locale.h"
 
@@ -59,12 +60,16 @@ static int folder_length(const struct output *output)
 }
 
 /* A name beside the destination, which this process has not used. Sets errno if there is none. */
-static bool invent_name(const struct output *output, char name[PATH_MAX])
+static bool invent_name(struct output *output, char name[PATH_MAX])
 {
     static atomic_uint attempts;
     errno = ENAMETOOLONG;
-    return snprintf(name, PATH_MAX, "%.*s.pointcell-%ld-%u.tmp", folder_length(output),
-                    output->destination, (long)getpid(), atomic_fetch_add(&attempts, 1)) < PATH_MAX;
+    if (snprintf(name, PATH_MAX, "%.*s.pointcell-%ld-%u.tmp", folder_length(output),
+                 output->destination, (long)getpid(), atomic_fetch_add(&attempts, 1)) >= PATH_MAX)
+        return false;
+    unfinished_strike(output->listing);
+    output->listing = unfinished_list(name);
+    return true;
 }
 
 /* Returns a descriptor or -1. mkstemp() would ignore the umask and make the file private. */
@@ -185,7 +190,7 @@ static pcell_status flush(const struct output *output)
     return PCELL_OK;
 }
 
-pcell_status output_close(struct output *output, pcell_status status)
+static pcell_status settle(struct output *output, pcell_status status)
 {
     if (status == PCELL_OK)
         status = flush(output);
@@ -199,6 +204,14 @@ pcell_status output_close(struct output *output, pcell_status status)
         status = fail_to_create(output);
     if (status != PCELL_OK)
         unlink(output->temporary);
+    return status;
+}
+
+pcell_status output_close(struct output *output, pcell_status status)
+{
+    status = settle(output, status);
+    unfinished_strike(output->listing);
+    output->listing = NULL;
     return status;
 }
 

@@ -14,6 +14,7 @@ struct output {
     char destination[PATH_MAX]; /* `path`, or the file that it links to. */
     char temporary[PATH_MAX];   /* A path to the file in the making. Empty for a stream. */
     bool is_nameless;           /* That path then leads through /proc. */
+    struct unfinished *listing;
 };
 
 /* Whether `path` is a device, a pipe or an open descriptor, which is written directly. */

@@ -1,7 +1,7 @@
 /* The pairs between all the rows of two clouds, at a given pose. */
+#include "host/operation.h"
 #include "host/settings.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 
 enum { NORMAL_NEIGHBORS = 10 };
 
@@ -79,7 +79,7 @@ pcell_status pcell_correspond(pcell_lease *lease, pcell_points source, pcell_poi
                     max_distance);
     TRY(pose_check_similar(transform));
 
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("pairing points");
     struct side from = {0};
     struct side to = {0};
     pcell_status status = cloud_survey(lease, source, "source", &from.cloud);
@@ -92,6 +92,6 @@ pcell_status pcell_correspond(pcell_lease *lease, pcell_points source, pcell_poi
     }
     side_free(&from);
     side_free(&to);
-    float_mode_leave(mode);
+    operation_end(operation);
     return status;
 }

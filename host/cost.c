@@ -136,7 +136,7 @@ pcell_status pcell_cost_evaluate(const pcell_cost *cost, const double *inputs,
     return status;
 }
 
-static const pcell_cost_batch default_batch = {.layout = PCELL_BATCH_ROWS};
+static const pcell_cost_batch default_batch = {.layout = PCELL_COST_ROWS};
 
 void(pcell_cost_batch_init)(pcell_cost_batch *batch, size_t size)
 {
@@ -150,7 +150,7 @@ pcell_status pcell_cost_evaluate_batch(pcell_lease *lease, const pcell_cost *cos
         return FAIL(PCELL_ERROR_ARGUMENT, "the cost function or the batch is NULL");
     pcell_cost_batch asked = default_batch;
     TRY(sized_read(batch, &asked, sizeof asked, "pcell_cost_batch"));
-    if (asked.layout != PCELL_BATCH_ROWS && asked.layout != PCELL_BATCH_PLANES)
+    if (asked.layout != PCELL_COST_ROWS && asked.layout != PCELL_COST_PLANES)
         return FAIL(PCELL_ERROR_ARGUMENT, "%d is not a layout", asked.layout);
     if (asked.count == 0)
         return PCELL_OK;
@@ -161,7 +161,7 @@ pcell_status pcell_cost_evaluate_batch(pcell_lease *lease, const pcell_cost *cos
     const struct planes arrays = {asked.count,      asked.count,     asked.inputs,
                                   asked.parameters, asked.residuals, asked.jacobians};
     const struct routine *routine = &cost->compiled.routine;
-    if (asked.layout == PCELL_BATCH_PLANES)
+    if (asked.layout == PCELL_COST_PLANES)
         return run_cost_planes(lease, routine, &cost->shape, &arrays);
     /* Only its function code is written, atomically. */
     struct generated *kernel = (struct generated *)&cost->kernel;

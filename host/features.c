@@ -1,9 +1,9 @@
 /* The public call for descriptors. */
 #include "host/histograms.h"
 #include "host/index.h"
+#include "host/operation.h"
 #include "host/pose.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/sized.h"
 
 #include <pointcell/features.h>
@@ -113,12 +113,12 @@ pcell_status pcell_compute_fpfh(pcell_lease *lease, pcell_points points, const f
     TRY(sized_read(options, &request.options, sizeof request.options, "pcell_fpfh_options"));
     TRY(check_request(&request, points.count));
 
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("describing points");
     struct cloud cloud;
     pcell_status status = cloud_survey(lease, points, "points", &cloud);
     if (status == PCELL_OK)
         status = describe(lease, &cloud, &request);
     cloud_free(&cloud);
-    float_mode_leave(mode);
+    operation_end(operation);
     return status;
 }

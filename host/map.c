@@ -151,7 +151,7 @@ static pcell_status register_scan(pcell_lease *lease, pcell_points scan, const p
     return status;
 }
 
-pcell_status pcell_map_register(pcell_lease *lease, pcell_points scan, const pcell_map *map,
+pcell_status pcell_map_register(pcell_lease *lease, const pcell_map *map, pcell_points scan,
                                 const pcell_transform *prior, double reach,
                                 pcell_registration *result)
 {
@@ -172,7 +172,7 @@ size_t pcell_map_count(const pcell_map *map)
     return map ? map->tree.points : 0;
 }
 
-pcell_status pcell_map_read(const pcell_map *map, double *xyz)
+pcell_status pcell_map_copy_points(const pcell_map *map, double *xyz)
 {
     if (map && map->tree.points == 0)
         return PCELL_OK;

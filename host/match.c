@@ -1,11 +1,11 @@
 /* The public calls that match descriptors: their arguments, prepared sets, batches and jobs. */
 #include "codelets/each.h"
 #include "host/match_pair.h"
+#include "host/operation.h"
 #include "runtime/background.h"
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/exchange.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/memory.h"
 #include "support/sized.h"
 
@@ -93,10 +93,10 @@ pcell_status pcell_descriptors_prepare(pcell_lease *lease, pcell_vectors set, pc
     made->shape = pcell_vectors_of(NULL, set.count, set.dimensions, set.type);
     made->norm = norm;
     const struct label label = {"the set", 0};
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("packing descriptors");
     const pcell_status status =
         open_set(lease, set, norm, SET_AS_BASE | SET_LASTING, label, &made->set);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status == PCELL_OK)
         *descriptors = made;
     else
@@ -233,22 +233,25 @@ static pcell_status match_all(const struct batch_call *call)
     const double longest = longest_pair_nanoseconds(call);
     if (call->count > 1 && longest < SMALL_PAIR_NANOSECONDS && lease.devices <= PCELL_DEVICE_CPU)
         return run_each(call->lease, match_one, call, call->count, longest + 5e3);
-    for (size_t i = 0; i < call->count; i++)
+    const struct progress_span whole = progress_current();
+    for (size_t i = 0; i < call->count; i++) {
+        progress_take_part(whole, i, 1, call->count);
         TRY(match_one(call, i));
+    }
     return PCELL_OK;
 }
 
 static pcell_status run_batch(void *call)
 {
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("matching");
     const pcell_status status = match_all(call);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status != PCELL_OK)
         clear_counts(call);
     return status;
 }
 
-pcell_status pcell_match_batch(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
+pcell_status pcell_match_pairs(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
                                const pcell_match_options *options)
 {
     struct batch_call call = {lease, pairs, count, default_options, {0}};
@@ -263,7 +266,7 @@ pcell_status pcell_match_sets(pcell_lease *lease, pcell_vectors set1, pcell_vect
     if (!count)
         return FAIL(PCELL_ERROR_ARGUMENT, "the place for the count is NULL");
     pcell_match_pair pair = {{NULL, set1}, {NULL, set2}, matches, 0};
-    const pcell_status status = pcell_match_batch(lease, &pair, 1, options);
+    const pcell_status status = pcell_match_pairs(lease, &pair, 1, options);
     *count = pair.count;
     return status;
 }
@@ -327,6 +330,12 @@ pcell_status pcell_match_wait(pcell_match_job *job, int timeout_ms)
     if (!job)
         return FAIL(PCELL_ERROR_ARGUMENT, "the job is NULL");
     return background_wait(job->background, timeout_ms);
+}
+
+void pcell_match_cancel(pcell_match_job *job)
+{
+    if (job)
+        background_cancel(job->background);
 }
 
 void pcell_match_job_free(pcell_match_job *job)

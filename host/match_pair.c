@@ -3,6 +3,7 @@
 #include "host/scan.h"
 #include "support/error.h"
 #include "support/memory.h"
+#include "support/progress.h"
 
 #include <sys/param.h>
 
@@ -62,8 +63,10 @@ static pcell_status visit_nearest(struct matching *matching, struct scan_job job
     const struct answers answers = {{indices, distances, NULL, PCELL_INT32, PCELL_FLOAT64}, width};
 
     pcell_status status = indices && distances ? PCELL_OK : PCELL_ERROR_MEMORY;
+    const struct progress_span whole = progress_current();
     for (size_t first = 0; first < count && status == PCELL_OK; first += step) {
         const size_t part = MIN(step, count - first);
+        progress_take_part(whole, first, part, count);
         status = find_nearest(matching->lease, &job, shard, first, part, answers);
         for (size_t i = 0; i < part && status == PCELL_OK; i++)
             visit(matching,
@@ -134,10 +137,14 @@ static pcell_status find_matches(struct matching *matching, const struct set *se
             forward.reverse[row] = reverse_key(rank_of_radius(set2->space, INFINITY), NO_ID);
     }
     const size_t width = options->ratio > 0 ? 2 : options->k;
+    const struct progress_span whole = progress_current();
+    progress_take_part(whole, 0, 1, takes_two_passes ? 2 : 1);
     TRY(visit_nearest(matching, forward, matching->shard, width, keep_passing));
     const struct scan_job backward = {.queries = set2, .base = set1};
-    if (takes_two_passes)
+    if (takes_two_passes) {
+        progress_take_part(whole, 1, 1, 2);
         TRY(visit_nearest(matching, backward, (struct shard){0}, 1, note_reverse));
+    }
     return options->cross_check ? keep_mutual(matching, set2->count) : PCELL_OK;
 }
 

@@ -1,8 +1,8 @@
 /* All neighbours within a radius. It asks for a few of them, and then for eight times as many for
  * the queries that had no fewer, so every path and device serves it with lists of one length. */
+#include "host/operation.h"
 #include "host/search.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/memory.h"
 
 #include <sys/param.h>
@@ -117,8 +117,11 @@ static pcell_status try_pending(struct radius_search *search, size_t k)
     const bool has_room = counts && trial.rows && allocate_arrays(&trial.answers.arrays, step * k);
     pcell_status status = has_room ? PCELL_OK : PCELL_ERROR_MEMORY;
     search->pending_count = 0;
-    for (size_t first = 0; first < count && status == PCELL_OK; first += step)
+    const struct progress_span whole = progress_current();
+    for (size_t first = 0; first < count && status == PCELL_OK; first += step) {
+        progress_take_part(whole, first, step, count);
         status = try_queries(search, &trial, search->pending + first, MIN(step, count - first));
+    }
     free_arrays(trial.answers.arrays);
     memory_free(trial.rows);
     return status;
@@ -177,9 +180,9 @@ pcell_status pcell_index_radius(pcell_lease *lease, const pcell_index *index, pc
         .radius = radius,
         .pool = {.index_type = index_type, .distance_type = distance_type},
     };
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("searching");
     const pcell_status status = search_conclude(index, find_lists(&search, *lists));
-    float_mode_leave(mode);
+    operation_end(operation);
     free_arrays(search.pool);
     memory_free(search.pending);
     memory_free(search.starts);

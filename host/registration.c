@@ -1,10 +1,10 @@
 /* The public face of registration: prepared targets and results. */
 #include "host/global.h"
 #include "host/icp.h"
+#include "host/operation.h"
 #include "host/options.h"
 #include "host/target.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/memory.h"
 #include "support/sized.h"
 #include "support/view.h"
@@ -57,9 +57,9 @@ pcell_status pcell_target_prepare(pcell_lease *lease, pcell_points points,
     if (!*target)
         return PCELL_ERROR_MEMORY;
 
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("surveying");
     const pcell_status status = prepare(lease, points, options, *target);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status != PCELL_OK) {
         pcell_target_free(*target);
         *target = NULL;
@@ -187,9 +187,9 @@ pcell_status pcell_register_to(pcell_lease *lease, pcell_points source, const pc
 {
     TRY(sized_check(result, sizeof *result, "pcell_registration"));
     pcell_registration found = empty_result();
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("surveying");
     const pcell_status status = register_to(lease, source, target, options, &found);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status != PCELL_OK)
         found = empty_result();
     sized_write(result, &found, sizeof found);
@@ -202,11 +202,11 @@ pcell_status pcell_register(pcell_lease *lease, pcell_points source, pcell_point
     TRY(sized_check(result, sizeof *result, "pcell_registration"));
     (pcell_registration_init)(result, result->size);
     pcell_target borrowed = {.options = default_options()};
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("surveying");
     pcell_status status = read_options(options, &borrowed.options);
     if (status == PCELL_OK)
         status = target_borrow(lease, target, &borrowed);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status == PCELL_OK)
         status = pcell_register_to(lease, source, &borrowed, NULL, result);
     target_clear(&borrowed);

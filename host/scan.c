@@ -1,6 +1,7 @@
 #include "host/scan.h"
 
 #include "support/error.h"
+#include "support/progress.h"
 
 #include <sys/param.h>
 
@@ -86,8 +87,12 @@ static pcell_status run_pass(pcell_lease *lease, const struct scan_job *job,
     pcell_buffer *heaps = NULL;
     TRY(pcell_buffer_create(lists->slices * lists->slice_stride * list_bytes(lists), &heaps));
     pcell_status status = run_reset(lease, lists, job->query.limit, heaps);
-    for (size_t i = 0; i < job->base->slab_count && status == PCELL_OK; i++)
-        status = scan_slab(lease, job, pass, &job->base->slabs[i], heaps);
+    const struct progress_span whole = progress_current();
+    for (size_t i = 0; i < job->base->slab_count && status == PCELL_OK; i++) {
+        const struct slab *slab = &job->base->slabs[i];
+        progress_take_part(whole, slab->first, slab->count, job->base->count);
+        status = scan_slab(lease, job, pass, slab, heaps);
+    }
     if (status == PCELL_OK)
         status = run_report(lease, lists, heaps, answers);
     pcell_buffer_free(heaps);
@@ -97,11 +102,13 @@ static pcell_status run_pass(pcell_lease *lease, const struct scan_job *job,
 pcell_status scan_queries(pcell_lease *lease, const struct scan_job *job, size_t first,
                           size_t count, struct answers answers)
 {
+    const struct progress_span whole = progress_current();
     for (size_t done = 0; done < count;) {
         const size_t next = first + done;
         const struct slab *slab = &job->queries->slabs[next / job->queries->slab_rows];
         const size_t wanted = MIN(count - done, slab->first + slab->count - next);
         const struct pass pass = plan_pass(lease, job, slab, next, wanted);
+        progress_take_part(whole, done, pass.lists.queries, count);
         TRY(run_pass(lease, job, &pass, answers_from(answers, done)));
         done += pass.lists.queries;
     }

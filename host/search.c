@@ -1,12 +1,12 @@
 /* The public index, and its queries for k neighbours. */
 #include "host/search.h"
 
+#include "host/operation.h"
 #include "host/scan.h"
 #include "host/sharded_search.h"
 #include "host/tree_search.h"
 #include "runtime/cluster/exchange.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/memory.h"
 #include "support/sized.h"
 
@@ -76,9 +76,9 @@ pcell_status search_build(pcell_lease *lease, pcell_vectors base, struct shard s
     built->memory_bytes = own.memory_bytes;
     built->shard = shard;
 
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("indexing");
     const pcell_status status = fill(lease, base, built);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status == PCELL_OK)
         *index = built;
     else
@@ -131,7 +131,9 @@ static pcell_status scan_search(pcell_lease *lease, const struct set *base, pcel
     query.memory_bytes /= 2;
     const size_t step = MAX(query.memory_bytes / row_bytes(base->space), MOST_TILE_QUERIES);
     pcell_status status = PCELL_OK;
+    const struct progress_span whole = progress_current();
     for (size_t first = 0; first < queries.count && status == PCELL_OK; first += step) {
+        progress_take_part(whole, first, step, queries.count);
         struct set part;
         const struct scan_job job = {&part, base, query, NULL};
         status =
@@ -180,12 +182,12 @@ pcell_status pcell_index_hybrid(pcell_lease *lease, const pcell_index *index, pc
     if (k == 0 || k > INT32_MAX)
         return search_conclude(
             index, FAIL(PCELL_ERROR_ARGUMENT, "k must be from 1 to %d, not %zu", INT32_MAX, k));
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("searching");
     pcell_status status = search_check(lease, index, &queries, radius, answers);
     if (status == PCELL_OK)
         status = search_within(lease, index, queries, radius, index->memory_bytes,
                                (struct answers){answers, k});
-    float_mode_leave(mode);
+    operation_end(operation);
     return search_conclude(index, status);
 }
 

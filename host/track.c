@@ -1,7 +1,7 @@
 /* Odometry on a local map: predict, register, add and drop. */
 #include "host/map.h"
+#include "host/operation.h"
 #include "support/error.h"
-#include "support/float_mode.h"
 #include "support/sized.h"
 
 enum { SURPRISES_PER_REACH = 3, MISFITS_BEFORE_RESTART = 10 };
@@ -171,9 +171,9 @@ pcell_status pcell_map_track(pcell_lease *lease, pcell_map *map, pcell_points sc
 {
     TRY(sized_check(result, sizeof *result, "pcell_registration"));
     pcell_registration found;
-    const float_mode mode = float_mode_enter();
+    const struct operation operation = operation_begin("tracking");
     const pcell_status status = advance(lease, map, scan, prior, &found);
-    float_mode_leave(mode);
+    operation_end(operation);
     if (status != PCELL_OK)
         pcell_registration_init(&found);
     sized_write(result, &found, sizeof found);

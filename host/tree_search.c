@@ -4,6 +4,7 @@
 #include "host/wide_tree.h"
 #include "support/error.h"
 #include "support/memory.h"
+#include "support/progress.h"
 #include "support/view.h"
 
 #include <sys/param.h>
@@ -87,8 +88,11 @@ static pcell_status search_ordered(pcell_lease *lease, struct search *search)
     const size_t room = MIN(search->query.memory_bytes / 4, LIST_BYTES_AT_ONCE);
     const size_t step = MIN(MAX(room / leaf_list_bytes, 1), leaves);
     pcell_status status = pcell_buffer_create(step * leaf_list_bytes, &search->list_buffer);
-    for (size_t first = 0; first < leaves && status == PCELL_OK; first += step)
+    const struct progress_span whole = progress_current();
+    for (size_t first = 0; first < leaves && status == PCELL_OK; first += step) {
+        progress_take_part(whole, first, step, leaves);
         status = search_leaves(lease, search, first, MIN(step, leaves - first));
+    }
     pcell_buffer_free(search->list_buffer);
     return status;
 }
@@ -121,7 +125,9 @@ pcell_status tree_search(pcell_lease *lease, const struct tree_buffers *tree, pc
     };
     const size_t query_bytes = tree->is_wide ? WIDE_ORDERING_BYTES : ORDERING_BYTES;
     const size_t step = MAX(query.memory_bytes / 4 * 3 / query_bytes, BATCH);
+    const struct progress_span whole = progress_current();
     for (size_t first = 0; first < queries.count; first += step) {
+        progress_take_part(whole, first, step, queries.count);
         search.answers = answers_from(answers, first);
         TRY(search_part(lease, search, vectors_part(queries, first, step)));
     }

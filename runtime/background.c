@@ -5,7 +5,10 @@
 #include "support/error.h"
 #include "support/memory.h"
 
+#include <pointcell/progress.h>
+
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,14 +20,23 @@ struct background {
     pthread_t thread;
     pthread_mutex_t mutex;
     pthread_cond_t ended;
+    atomic_bool is_cancelled;
     bool has_ended;
     pcell_status status;
     char error[ERROR_MESSAGE_BYTES];
 };
 
+static bool may_go_on(void *context, const char *activity, double share)
+{
+    (void)activity;
+    (void)share;
+    return !((const struct background *)context)->is_cancelled;
+}
+
 static void *run(void *argument)
 {
     struct background *background = argument;
+    pcell_progress_watch(may_go_on, background);
     background->status = background->job(background->argument);
     snprintf(background->error, sizeof background->error, "%s", pcell_last_error());
     pthread_mutex_lock(&background->mutex);
@@ -77,6 +89,12 @@ pcell_status background_wait(struct background *background, int timeout_ms)
     if (background->status != PCELL_OK)
         return FAIL(background->status, "%s", background->error);
     return PCELL_OK;
+}
+
+void background_cancel(struct background *background)
+{
+    if (background)
+        background->is_cancelled = true;
 }
 
 void background_free(struct background *background)

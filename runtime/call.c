@@ -11,6 +11,7 @@
 #include "runtime/lease.h"
 #include "runtime/machine.h"
 #include "support/error.h"
+#include "support/progress.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -209,6 +210,8 @@ static bool finish_round(pcell_call *call, int timeout_ms)
 static pcell_status deliver(const pcell_call *call, const pcell_mail **mail)
 {
     const char *name = call->round.codelet->name;
+    if (call->round.is_interrupted)
+        return progress_fail();
     if (call->round.out_of_memory)
         return FAIL(PCELL_ERROR_MEMORY, "codelet %s: out of memory for its scratch", name);
     if (call->device_status != PCELL_OK)

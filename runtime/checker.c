@@ -175,12 +175,13 @@ static void check_variant(struct check *check, struct variant *variant)
     report.status = run_variant(check, &variant->lease, &report);
     if (report.status != PCELL_OK)
         snprintf(error, sizeof error, "%s", pcell_last_error());
-    if (report.status != PCELL_OK && check->status == PCELL_OK) {
+    if (report.status == PCELL_CANCELLED ||
+        (report.status != PCELL_OK && check->status == PCELL_OK)) {
         check->status = FAIL(report.status, "%s: %s", variant->name, error);
         snprintf(check->error, sizeof check->error, "%s", pcell_last_error());
     }
     if (check->options.report)
-        check->options.report(&report, check->options.context);
+        check->options.report(check->options.context, &report);
 }
 
 /* ---- The whole check ---- */
@@ -193,7 +194,7 @@ static pcell_status check_variants(struct check *check, const pcell_lease *lease
 
     check_variant(check, &variants.each[0]);
     const bool has_reference = check->status == PCELL_OK;
-    for (size_t i = 1; i < variants.count && has_reference; i++)
+    for (size_t i = 1; i < variants.count && has_reference && check->status != PCELL_CANCELLED; i++)
         check_variant(check, &variants.each[i]);
 
     snapshot_restore(&check->beginning, &check->round);

@@ -5,10 +5,14 @@
 #include "runtime/table.h"
 #include "support/error.h"
 #include "support/float_mode.h"
+#include "support/progress.h"
 
 #include <string.h>
 
+enum { PULSE_INTERVAL = 100 * MILLISECOND };
+
 static _Thread_local unsigned nesting;
+static _Thread_local int64_t next_pulse;
 
 bool round_is_nested(void)
 {
@@ -120,6 +124,7 @@ pcell_status round_prepare(struct round *round, const void *params, const pcell_
         memcpy(round->params, params, codelet->param_bytes);
 
     atomic_init(&round->out_of_memory, false);
+    atomic_init(&round->is_interrupted, false);
     round_assign(round, (struct run){0, pcell_segment_count(round->range)});
     return PCELL_OK;
 }
@@ -174,17 +179,36 @@ static void run_segment(struct round *round, size_t index, void *const *scratch)
     round->mail[index] = (pcell_mail){segment.answer, status, PCELL_DEVICE_CPU};
 }
 
+/* Lets the calling thread's watcher interrupt the round. A short round is seldom the main one of
+ * its step, so how far it has come would mislead. */
+static void pulse(struct round *round, size_t segment, int64_t began)
+{
+    const int64_t now = clock_now();
+    if (now < next_pulse)
+        return;
+    next_pulse = now + PULSE_INTERVAL;
+    const size_t done = now - began < PULSE_INTERVAL / 2 ? 0 : segment - round->cpu_run.first;
+    if (progress_pulse((double)done / (double)run_length(round->cpu_run)) == PCELL_OK)
+        return;
+    round->is_interrupted = true;
+    round_cancel(round);
+}
+
 static void run_claims(struct round *round, void *const *scratch, unsigned worker, int64_t deadline)
 {
     const bool timed = deadline != INT64_MAX;
+    const bool is_watched = nesting == 1 && progress_is_watched();
     struct stretch work = {.codelet = round->codelet->name, .worker = worker, .start = clock_now()};
     size_t first = 0;
     size_t count = 0;
     while ((count = claim(round, timed ? 1 : SIZE_MAX, &first)) > 0) {
         if (first == round->cpu_run.first)
             round->cpu_began = work.start;
-        for (size_t index = first; index < first + count; index++)
+        for (size_t index = first; index < first + count && !round->is_interrupted; index++) {
             run_segment(round, index, scratch);
+            if (is_watched)
+                pulse(round, index, work.start);
+        }
         work.segments += count;
         if (timed && clock_now() >= deadline)
             break;
@@ -194,7 +218,7 @@ static void run_claims(struct round *round, void *const *scratch, unsigned worke
     work.end = clock_now();
     ledger_add_work(round->ledger, work);
     if (atomic_fetch_sub(&round->unfinished, work.segments) == work.segments)
-        round->cpu_ended = work.end;
+        round->cpu_ended = round->is_interrupted ? 0 : work.end;
 }
 
 static bool allocate_scratch(const struct round *round, void **scratch)

@@ -31,7 +31,8 @@ struct round {
     pcell_mail *mail;
     struct ledger *ledger;
     struct run cpu_run;
-    unsigned threads; /* How many may take part, which sets the size of a claim. */
+    unsigned threads;           /* How many may take part, which sets the size of a claim. */
+    atomic_bool is_interrupted; /* By the watcher of the caller's progress. */
     alignas(CACHE_LINE_BYTES) unsigned char params[PCELL_MAX_PARAM_BYTES];
 
     alignas(CACHE_LINE_BYTES) atomic_size_t claimed;

@@ -53,7 +53,7 @@ static NVCVStatus answer(const struct request *request, struct batch *batch)
     NVCV_TRY(status_from(pcell_stream_wait(request->stream)));
     NVCV_TRY(batch_gather(batch, request));
     NVCV_TRY(
-        status_from(pcell_match_batch(chosen_lease(), batch->pairs, batch->samples, &options)));
+        status_from(pcell_match_pairs(chosen_lease(), batch->pairs, batch->samples, &options)));
     return batch_deliver(batch, request);
 }
 

@@ -35,7 +35,7 @@ typedef struct pcell_check_options {
     unsigned rounds;
     /* Called on the calling thread after each variant, unless it is NULL. The report and its texts
      * last until it returns. */
-    void (*report)(const pcell_variant_report *report, void *context);
+    void (*report)(void *context, const pcell_variant_report *report);
     void *context;
 } pcell_check_options;
 

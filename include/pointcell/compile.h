@@ -59,17 +59,16 @@ PCELL_API pcell_status pcell_cost_evaluate(const pcell_cost *cost, const double 
                                            const double *const *parameters, double *residuals,
                                            double **jacobians);
 
-typedef enum pcell_batch_layout {
-    PCELL_BATCH_ROWS = 0, /* Each array is [count][values]. Devices can take part. */
-    PCELL_BATCH_PLANES =
-        1 /* Each is [values][count], which is faster on the CPU, and only there. */
-} pcell_batch_layout;
+typedef enum pcell_cost_layout {
+    PCELL_COST_ROWS = 0,  /* Each array is [count][values]. Devices can take part. */
+    PCELL_COST_PLANES = 1 /* Each is [values][count]: faster, but only for the CPU. */
+} pcell_cost_layout;
 
 /* Many evaluations. The values of each are those of pcell_cost_evaluate(), block after block. */
 typedef struct pcell_cost_batch {
     size_t size;
     size_t count;
-    pcell_batch_layout layout;
+    pcell_cost_layout layout;
     const double *inputs;
     const double *parameters;
     double *residuals;

@@ -149,4 +149,8 @@ PCELL_API pcell_status pcell_transform_write(const char *path, const pcell_trans
 /* Writes a file of any other kind, such as a report, with the same care as those above. */
 PCELL_API pcell_status pcell_bytes_write(const char *path, const void *data, size_t bytes);
 
+/* For the handler of a signal that ends the process: removes the files that are being written. Only
+ * a file system without nameless files, such as NFS, would otherwise keep them. */
+PCELL_API void pcell_abandon_writes(void);
+
 #endif

@@ -58,8 +58,8 @@ PCELL_API pcell_status pcell_map_drop_beyond(pcell_map *map, const double centre
  * The transform is the prior itself after PCELL_TOO_FEW_POINTS, which means an empty map or a scan
  * of under 100 cells, and after PCELL_NO_CORRESPONDENCES, which includes a rejected fit. That
  * one's `fitness` is still given. */
-PCELL_API pcell_status pcell_map_register(pcell_lease *lease, pcell_points scan,
-                                          const pcell_map *map, const pcell_transform *prior,
+PCELL_API pcell_status pcell_map_register(pcell_lease *lease, const pcell_map *map,
+                                          pcell_points scan, const pcell_transform *prior,
                                           double reach, pcell_registration *result);
 
 /* One step of odometry: registers the next scan, adds it if it has converged, weak directions or
@@ -76,6 +76,6 @@ PCELL_API pcell_status pcell_map_track(pcell_lease *lease, pcell_map *map, pcell
 PCELL_API size_t pcell_map_count(const pcell_map *map);
 
 /* Writes pcell_map_count() packed rows of x, y and z. */
-PCELL_API pcell_status pcell_map_read(const pcell_map *map, double *xyz);
+PCELL_API pcell_status pcell_map_copy_points(const pcell_map *map, double *xyz);
 
 #endif

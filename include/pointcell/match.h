@@ -76,13 +76,13 @@ typedef struct pcell_match_pair {
 } pcell_match_pair;
 
 /* Matches each pair. After a failure, whose message names the pair, every count is 0. */
-PCELL_API pcell_status pcell_match_batch(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
+PCELL_API pcell_status pcell_match_pairs(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
                                          const pcell_match_options *options);
 
 /* A batch that is being matched in the background. */
 typedef struct pcell_match_job pcell_match_job;
 
-/* Checks the arguments, starts pcell_match_batch() and returns. The lease, the pairs and all that
+/* Checks the arguments, starts pcell_match_pairs() and returns. The lease, the pairs and all that
  * they point to must be left alone until the job has ended. */
 PCELL_API pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *pairs, size_t count,
                                           const pcell_match_options *options,
@@ -91,6 +91,9 @@ PCELL_API pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *
 /* Gives the batch's status, or PCELL_TIMEOUT after `timeout_ms`: 0 polls, and PCELL_WAIT_FOREVER
  * has no limit. It may be called again. */
 PCELL_API pcell_status pcell_match_wait(pcell_match_job *job, int timeout_ms);
+
+/* Asks the job to end soon, with PCELL_CANCELLED unless it is done first. */
+PCELL_API void pcell_match_cancel(pcell_match_job *job);
 
 /* Waits for the job to end, and frees it. */
 PCELL_API void pcell_match_job_free(pcell_match_job *job);

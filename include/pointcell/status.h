@@ -2,6 +2,10 @@
  *
  * - A call that can fail returns a pcell_status. After a failure, pcell_last_error() names the
  *   cause, and a handle that the call would have created is NULL.
+ * - Arguments come in one order: the lease or cluster, the handle, the inputs, the options, and
+ * then the outputs. A callback takes its context first. NULL options stand for the defaults.
+ * - Views and arrays stay the caller's, and are not used after the call unless it says so. What a
+ *   call creates is the caller's to free.
  * - A struct that starts with `size` is filled by its _init call first. The size lets a program
  *   built against this release run with a later one whose struct has grown.
  * - Every _free call accepts NULL.

@@ -6,11 +6,11 @@ the library works. docs/python.md is the guide.
 
 from ._errors import ArgumentError, DeviceError, Error, FileError, OutOfMemoryError
 from ._files import Cloud, LeftOutWarning, read, write
-from ._library import library as _library
+from ._library import library as _c_library
 from ._registration import Registration, register
 from ._search import Neighbors, knn, match
 
-__version__: str = _library.pcell_version().decode()
+__version__: str = _c_library.pcell_version().decode()
 
 __all__ = [
     "ArgumentError",

@@ -16,7 +16,6 @@ Device = Literal["cpu", "opencl", "cuda"]
 Sized = TypeVar("Sized", bound=Structure)
 
 SONAME = "libpointcell.so.0"
-LARGEST_UNSIGNED = 2**32 - 1
 
 
 def _places() -> Iterator[str]:
@@ -30,7 +29,7 @@ def _places() -> Iterator[str]:
         folder = subprocess.check_output(command, text=True).strip()
     except (OSError, subprocess.CalledProcessError):
         return
-    yield os.path.join(folder, SONAME)
+    yield f"{folder}/{SONAME}"
 
 
 def _load() -> ctypes.CDLL:
@@ -57,11 +56,14 @@ def check(status: int) -> None:
         raise ERROR_OF_STATUS.get(status, Error)(cause)
 
 
+def c_name(kind: type[Structure]) -> str:
+    return "pcell" + re.sub("([A-Z])", r"_\1", kind.__name__).lower()
+
+
 def initialised(kind: type[Sized]) -> Sized:
     """A struct that has been through its _init call."""
     struct = kind()
-    name = re.sub("([A-Z])", r"_\1", kind.__name__).lower()
-    getattr(library, f"pcell{name}_init")(byref(struct), c_size_t(ctypes.sizeof(kind)))
+    getattr(library, f"{c_name(kind)}_init")(byref(struct), c_size_t(ctypes.sizeof(kind)))
     return struct
 
 
@@ -77,9 +79,9 @@ def choose_bits(argument: str, words: str | Iterable[str], choices: Sequence[str
     return sum({1 << choose(argument, word.strip(), choices) for word in chosen})
 
 
-def unsigned(argument: str, value: int) -> int:
+def unsigned(argument: str, value: int, bits: int = 32) -> int:
     """ctypes would wrap a number that does not fit."""
-    if not 0 <= value <= LARGEST_UNSIGNED:
+    if not 0 <= value < 2**bits:
         raise ArgumentError(f"{argument} cannot be {value}")
     return value
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs
 from ._errors import ArgumentError
 from ._files import Cloud, view_cloud
+from ._interrupts import interruptible
 from ._library import Device, check, choose, choose_bits, initialised, leased, library, unsigned
 from ._views import as_transform
 
@@ -22,6 +23,7 @@ Status = Literal[
 ]
 
 AUTOMATIC = -1.0
+POINTS_OF_A_LONG_CALL = 10**6
 
 library.pcell_outcome_name.restype = c_char_p
 
@@ -122,7 +124,7 @@ def register(
     options = initialised(_structs.RegistrationOptions)
     options.method = choose("method", method, _structs.METHODS)
     _set_start(options, init)
-    options.seed = seed
+    options.seed = unsigned("seed", seed, bits=64)
     options.voxel = _length("voxel", voxel)
     options.max_distance = _length("max_distance", max_distance)
     if max_iterations is not None:
@@ -140,6 +142,7 @@ def register(
     moving = view_cloud("the source", source, source_colors)
     fixed = view_cloud("the target", target, target_colors)
     result = initialised(_structs.Registration)
-    with leased(workers, devices) as lease:
+    is_long = moving.count + fixed.count >= POINTS_OF_A_LONG_CALL
+    with leased(workers, devices) as lease, interruptible(is_long=is_long):
         check(library.pcell_register(lease, moving, fixed, byref(options), byref(result)))
     return _from_struct(result)

@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _structs
 from ._errors import ArgumentError
+from ._interrupts import interruptible
 from ._library import Device, check, choose, initialised, leased, library, unsigned
 from ._views import Array, as_rows, view_vectors
 
 # The first that holds every value of both sets is used, as on the command line.
 COMMON_TYPES = (np.uint8, np.uint32, np.float32, np.float64)
+PRODUCTS_OF_A_LONG_CALL = 10**10
 
 
 class Neighbors(NamedTuple):
@@ -63,7 +65,8 @@ def knn(
     )
     question = (view_vectors(queries), c_size_t(k), c_double(radius))
     index = c_void_p()
-    with leased(workers, devices) as lease:
+    is_long = base.size * len(queries) >= PRODUCTS_OF_A_LONG_CALL
+    with leased(workers, devices) as lease, interruptible(is_long=is_long):
         try:
             check(library.pcell_index_build(lease, view_vectors(base), None, byref(index)))
             check(library.pcell_index_hybrid(lease, index, *question, answers))
@@ -97,6 +100,7 @@ def match(
     sets = (view_vectors(set1), view_vectors(set2))
     matches = np.empty(len(set1) * k, _structs.MATCH)
     room, count = c_void_p(matches.ctypes.data), c_size_t()
-    with leased(workers, devices) as lease:
+    is_long = set1.size * len(set2) >= PRODUCTS_OF_A_LONG_CALL
+    with leased(workers, devices) as lease, interruptible(is_long=is_long):
         check(library.pcell_match_sets(lease, *sets, byref(options), room, byref(count)))
     return matches[: count.value]

@@ -134,13 +134,13 @@ struct results evaluate_singly(const pcell_cost *cost, struct samples samples)
     return results;
 }
 
-static struct table switch_layout(pcell_batch_layout layout, struct table table)
+static struct table switch_layout(pcell_cost_layout layout, struct table table)
 {
-    return layout == PCELL_BATCH_PLANES ? transposed(table) : table;
+    return layout == PCELL_COST_PLANES ? transposed(table) : table;
 }
 
 struct results evaluate_batch(pcell_lease *lease, const pcell_cost *cost, struct samples samples,
-                              pcell_batch_layout layout, enum wanted wanted)
+                              pcell_cost_layout layout, enum wanted wanted)
 {
     const struct results blank = blank_results(cost, samples.inputs.rows);
     const struct table residuals = switch_layout(layout, blank.residuals);

@@ -66,7 +66,7 @@ struct results evaluate_singly(const pcell_cost *cost, struct samples samples);
 enum wanted { ONLY_RESIDUALS, WITH_JACOBIANS };
 
 struct results evaluate_batch(pcell_lease *lease, const pcell_cost *cost, struct samples samples,
-                              pcell_batch_layout layout, enum wanted wanted);
+                              pcell_cost_layout layout, enum wanted wanted);
 
 /* The same bits, but for those of a NaN. `what` names the case in a failure's message. */
 void assert_same_table(struct table actual, struct table expected, const char *what);

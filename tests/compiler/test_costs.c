@@ -146,7 +146,7 @@ START_TEST(the_widest_graph_runs)
     ck_assert_double_eq(results.residuals.values[0], 3);
     for (unsigned i = 0; i < PCELL_MAX_PARAMETERS; i++)
         ck_assert_double_eq(results.jacobians.values[i], 3 / samples.parameters.values[i]);
-    for (pcell_batch_layout layout = 0; layout <= PCELL_BATCH_PLANES; layout++)
+    for (pcell_cost_layout layout = 0; layout <= PCELL_COST_PLANES; layout++)
         assert_same_results(evaluate_batch(NULL, cost, samples, layout, WITH_JACOBIANS), results,
                             "the widest graph");
     pcell_cost_free(cost);
@@ -237,7 +237,7 @@ START_TEST(a_batch_checks_its_arguments)
     pcell_cost_batch batches[] = {sound, sound, sound, sound, sound, sound};
     const char *const words[] = {"_init", "layout", "NULL", "NULL", "NULL", "no memory holds"};
     batches[0].size = 0;
-    batches[1].layout = (pcell_batch_layout)2;
+    batches[1].layout = (pcell_cost_layout)2;
     batches[2].inputs = NULL;
     batches[3].parameters = NULL;
     batches[4].residuals = NULL;

@@ -50,7 +50,7 @@ static void finish(const struct subject *subject)
     pcell_cost_free(subject->standard);
 }
 
-static void check_batches(const struct subject *subject, size_t count, pcell_batch_layout layout)
+static void check_batches(const struct subject *subject, size_t count, pcell_cost_layout layout)
 {
     const struct samples samples = draw_samples(subject->cost, count, count);
     const struct results expected = evaluate_singly(subject->standard, samples);
@@ -67,8 +67,8 @@ static void check_every_way(const struct subject *subject, size_t count)
     const struct samples samples = draw_samples(subject->cost, count, count);
     assert_same_results(evaluate_singly(subject->cost, samples),
                         evaluate_singly(subject->standard, samples), subject->name);
-    check_batches(subject, count, PCELL_BATCH_ROWS);
-    check_batches(subject, count, PCELL_BATCH_PLANES);
+    check_batches(subject, count, PCELL_COST_ROWS);
+    check_batches(subject, count, PCELL_COST_PLANES);
 }
 
 START_TEST(every_operation_agrees)
@@ -136,7 +136,7 @@ START_TEST(the_rounding_mode_of_the_caller_does_not_matter)
     fesetround(FE_UPWARD);
     assert_same_results(evaluate_singly(subject.cost, samples), expected, subject.name);
     const struct results batch =
-        evaluate_batch(NULL, subject.cost, samples, PCELL_BATCH_PLANES, WITH_JACOBIANS);
+        evaluate_batch(NULL, subject.cost, samples, PCELL_COST_PLANES, WITH_JACOBIANS);
     assert_same_results(batch, expected, subject.name);
     ck_assert_int_eq(fegetround(), FE_UPWARD);
     finish(&subject);
@@ -150,7 +150,7 @@ START_TEST(the_cpu_runs_any_number_of_graphs)
         snprintf(text, sizeof text, "block x\n residual x + %d", i);
         pcell_cost *cost = interpreted(parsed(text));
         const struct samples samples = draw_samples(cost, 1, 0);
-        assert_same_results(evaluate_batch(NULL, cost, samples, PCELL_BATCH_ROWS, WITH_JACOBIANS),
+        assert_same_results(evaluate_batch(NULL, cost, samples, PCELL_COST_ROWS, WITH_JACOBIANS),
                             evaluate_singly(cost, samples), text);
         pcell_cost_free(cost);
     }
@@ -214,8 +214,8 @@ START_TEST(inputs_and_parameters_may_be_absent)
 
 static void check_on_device(struct subject subject)
 {
-    check_batches(&subject, 1, PCELL_BATCH_ROWS);
-    check_batches(&subject, MANY, PCELL_BATCH_ROWS);
+    check_batches(&subject, 1, PCELL_COST_ROWS);
+    check_batches(&subject, MANY, PCELL_COST_ROWS);
     finish(&subject);
 }
 

@@ -25,7 +25,7 @@ pcell_map *test_map(const pcell_map_options *options)
 pcell_points points_of_map(const pcell_map *map)
 {
     double *rows = test_memory(pcell_map_count(map), sizeof(double[3]));
-    assert_ok(pcell_map_read(map, rows));
+    assert_ok(pcell_map_copy_points(map, rows));
     return pcell_points_f64(rows, pcell_map_count(map));
 }
 

@@ -15,7 +15,7 @@ static pcell_registration located(pcell_points scan, const pcell_map *map, pcell
 {
     pcell_registration result;
     pcell_registration_init(&result);
-    assert_ok(pcell_map_register(NULL, scan, map, &prior, reach, &result));
+    assert_ok(pcell_map_register(NULL, map, scan, &prior, reach, &result));
     return result;
 }
 
@@ -174,12 +174,12 @@ START_TEST(bad_arguments_are_named_and_change_nothing)
     assert_refused(pcell_map_add(NULL, map, pcell_points_f32(NULL, 5), &pose), "scan");
     assert_refused(pcell_map_drop_beyond(map, (double[]){0, NAN, 0}, 1), "centre");
     assert_refused(pcell_map_drop_beyond(map, (double[]){0, 0, 0}, NAN), "distance");
-    assert_refused(pcell_map_register(NULL, scan, map, NULL, 1, &result), "prior is NULL");
-    assert_refused(pcell_map_register(NULL, scan, map, &pose, INFINITY, &result), "reach");
+    assert_refused(pcell_map_register(NULL, map, scan, NULL, 1, &result), "prior is NULL");
+    assert_refused(pcell_map_register(NULL, map, scan, &pose, INFINITY, &result), "reach");
     assert_refused(pcell_map_track(NULL, map, scan, &beyond, &result), "1e15");
     assert_refused(pcell_map_track(NULL, NULL, scan, NULL, &result), "map is NULL");
     assert_refused(pcell_map_track(NULL, map, scan, NULL, NULL), "pcell_registration");
-    assert_refused(pcell_map_read(map, NULL), "NULL");
+    assert_refused(pcell_map_copy_points(map, NULL), "NULL");
     assert_outcome(located(scan, map, far, PCELL_AUTOMATIC), "no_correspondences");
     assert_same_points(points_of_map(map), before);
 }

@@ -207,7 +207,7 @@ START_TEST(bad_options_are_named)
     for (int i = 0; i < COUNT_OF(cases); i++) {
         pcell_match_options options = cases[i].options;
         options.size = sizeof options;
-        assert_refused(pcell_match_batch(NULL, &pair, 1, &options), cases[i].words);
+        assert_refused(pcell_match_pairs(NULL, &pair, 1, &options), cases[i].words);
     }
     pcell_descriptors_free(prepared);
 }
@@ -269,7 +269,7 @@ START_TEST(a_prepared_set_goes_to_a_device_once)
                                  {.prepared = sets[1 - i]},
                                  test_memory(ROWS, sizeof(pcell_match)),
                                  0};
-        assert_ok(pcell_match_batch(lease, &pair, 1, NULL));
+        assert_ok(pcell_match_pairs(lease, &pair, 1, NULL));
         sent[i] = device_usage_of(lease, 1).bytes_sent;
     }
     ck_assert_uint_gt(sent[0], 2 * sizeof(float[ROWS][WIDTH]));

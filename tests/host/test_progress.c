@@ -18,7 +18,8 @@ static bool follow(void *context, const char *activity, double share)
     struct watch *watch = context;
     if (watch->activity && strcmp(watch->activity, activity) == 0) {
         ck_assert_double_ge(share, watch->share);
-    } else {
+    } else if (strcmp(activity, "surveying") !=
+               0) { /* Only a pulse tells of that, if one is due. */
         const size_t used = strlen(watch->activities);
         snprintf(watch->activities + used, sizeof watch->activities - used, "%s;", activity);
     }

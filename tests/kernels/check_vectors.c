@@ -94,7 +94,7 @@ void check_small_pairs(pcell_lease *lease, size_t count, uint64_t seed)
         pairs[i].set2.vectors = make_vectors(PCELL_UINT32, SPREAD_EVEN, count, 2, seed + 9 * i + 1);
         pairs[i].matches = test_memory(2 * i * options.k, sizeof(pcell_match));
     }
-    assert_ok(pcell_match_batch(lease, pairs, PAIRS, &options));
+    assert_ok(pcell_match_pairs(lease, pairs, PAIRS, &options));
     for (const pcell_match_pair *pair = pairs; pair < pairs + PAIRS; pair++)
         assert_matches(pair->set1.vectors, pair->set2.vectors, &options, pair->matches,
                        pair->count);

@@ -89,7 +89,7 @@ static void bind_numbers(void)
     }
 }
 
-static void remember(const pcell_variant_report *report, void *context)
+static void remember(void *context, const pcell_variant_report *report)
 {
     ck_assert_ptr_eq(context, seen);
     struct seen *entry = &seen[seen_count++];
