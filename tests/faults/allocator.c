@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <starpu.h>
 #include <stdlib.h>
 
 /* NOLINTBEGIN(*-reserved-identifier,cert-dcl*,*-identifier-naming): the linker chooses these. */
@@ -10,12 +11,16 @@ void *__real_calloc(size_t count, size_t bytes);
 void *__real_realloc(void *block, size_t bytes);
 int __real_posix_memalign(void **block, size_t alignment, size_t bytes);
 void __real_free(void *block);
+int __real_starpu_task_submit(struct starpu_task *task);
+void __real_starpu_task_destroy(struct starpu_task *task);
 
 void *__wrap_malloc(size_t bytes);
 void *__wrap_calloc(size_t count, size_t bytes);
 void *__wrap_realloc(void *block, size_t bytes);
 int __wrap_posix_memalign(void **block, size_t alignment, size_t bytes);
 void __wrap_free(void *block);
+int __wrap_starpu_task_submit(struct starpu_task *task);
+void __wrap_starpu_task_destroy(struct starpu_task *task);
 
 enum { MOST_BLOCKS = 1 << 16 };
 
@@ -109,5 +114,24 @@ void __wrap_free(void *block)
 {
     forget(block);
     __real_free(block);
+}
+
+/* StarPU frees these with the task. */
+static void hand_over(const struct starpu_task *task)
+{
+    forget(task->dyn_handles);
+    forget(task->dyn_modes);
+}
+
+int __wrap_starpu_task_submit(struct starpu_task *task)
+{
+    hand_over(task);
+    return __real_starpu_task_submit(task);
+}
+
+void __wrap_starpu_task_destroy(struct starpu_task *task)
+{
+    hand_over(task);
+    __real_starpu_task_destroy(task);
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*,*-identifier-naming) */

@@ -30,6 +30,10 @@ enum { CALL_COUNT = COMPUTING_CALL_COUNT + FILE_CALL_COUNT };
 extern const struct call_kind computing_calls[COMPUTING_CALL_COUNT];
 extern const struct call_kind file_calls[FILE_CALL_COUNT];
 
+/* These are apart, since they need libpointcell-cv. */
+enum { CV_CALL_COUNT = 5 };
+extern const struct call_kind cv_calls[CV_CALL_COUNT];
+
 /* From 0 to CALL_COUNT - 1, with the computing ones first. */
 const struct call_kind *call_kind(int number);
 const struct call_kind *call_named(const char *name);

@@ -63,6 +63,12 @@ START_TEST(so_does_memory_that_stays_full)
 }
 END_TEST
 
+START_TEST(so_does_a_failure_under_a_cv_function)
+{
+    sweep(&cv_calls[_i], call_on(NULL, POINTS, "files"), false);
+}
+END_TEST
+
 START_TEST(so_does_a_failure_on_the_way_to_a_device)
 {
     const struct call_kind *matching = call_named("L2 matching");
@@ -77,6 +83,7 @@ Suite *test_suite(void)
     TCase *tests = add_case(suite, "cpu");
     tcase_add_loop_test(tests, one_failure_gives_the_answer_or_a_clean_error, 0, CALL_COUNT);
     tcase_add_loop_test(tests, so_does_memory_that_stays_full, 0, CALL_COUNT);
+    tcase_add_loop_test(tests, so_does_a_failure_under_a_cv_function, 0, CV_CALL_COUNT);
     tests = add_case(suite, "devices");
     tcase_set_tags(tests, "opencl");
     tcase_add_test(tests, so_does_a_failure_on_the_way_to_a_device);

@@ -3,6 +3,7 @@
 #include "tests/kernels/vector_sets.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #define assert_refused(call, words) assert_error(call, PCELL_ERROR_ARGUMENT, words)
@@ -252,6 +253,23 @@ START_TEST(sets_larger_than_the_devices_are_matched_in_slabs)
     }
 }
 
+START_TEST(ten_thousand_pairs_pass_through_a_small_device)
+{
+    enum { MANY = 10000, ROWS = 2 };
+    if (!watch_devices(1))
+        return;
+    const pcell_match_side side = {NULL, make_vectors(PCELL_UINT8, SPREAD_EVEN, ROWS, 32, 1)};
+    const size_t count = getenv("POINTCELL_SMALL_TESTS") ? MANY / 100 : MANY;
+    pcell_match_pair *pairs = test_memory(count, sizeof *pairs);
+    pcell_match *matches = test_memory(count * ROWS, sizeof *matches);
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = (pcell_match_pair){side, side, matches + i * ROWS, 0};
+    assert_ok(pcell_match_pairs(capped_lease(PCELL_DEVICE_OPENCL, 256 << 10), pairs, count, NULL));
+    for (size_t i = 0; i < count * ROWS; i++)
+        ck_assert_int_eq(matches[i].index2, (int)(i % ROWS));
+}
+END_TEST
+
 START_TEST(a_prepared_set_goes_to_a_device_once)
 {
     enum { ROWS = 256, WIDTH = 128, HEAP_BYTES = 16 };
@@ -301,6 +319,7 @@ Suite *test_suite(void)
     tests = add_case(suite, "on devices");
     tcase_set_tags(tests, "opencl");
     tcase_add_loop_test(tests, sets_larger_than_the_devices_are_matched_in_slabs, 0, 6);
+    tcase_add_test(tests, ten_thousand_pairs_pass_through_a_small_device);
     tcase_add_test(tests, a_prepared_set_goes_to_a_device_once);
     return suite;
 }

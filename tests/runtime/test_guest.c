@@ -208,7 +208,7 @@ END_TEST
 START_TEST(idle_workers_use_almost_no_cpu)
 {
     compute_on(_i);
-    ck_assert_double_lt(cpu_share_while_asleep(), 0.05);
+    ck_assert_double_lt(cpu_share_while_asleep(), 0.01);
 }
 END_TEST
 
@@ -216,7 +216,7 @@ START_TEST(idle_openmp_teams_use_almost_no_cpu)
 {
     pretend_cores(16);
     assert_threads_meet(NULL, allowed_threads());
-    ck_assert_double_lt(cpu_share_while_asleep(), 0.05);
+    ck_assert_double_lt(cpu_share_while_asleep(), 0.01);
 }
 END_TEST
 
