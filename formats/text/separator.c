@@ -75,6 +75,18 @@ static bool has_spaces_between_numbers(struct span line)
     return false;
 }
 
+static bool has_tab_outside_notes(struct span line)
+{
+    while (line.length > 0) {
+        const struct span quoted = next_quoted(line);
+        const struct span before = {line.start, (size_t)(quoted.start - line.start)};
+        if (span_contains(before, '\t'))
+            return true;
+        line = span_after(line, before.length + quoted.length);
+    }
+    return false;
+}
+
 /* Tabs are blanks like any other where spaces separate too, or where runs of them only line the
  * columns up. Otherwise each ends a cell, which may be empty or have spaces in it. */
 static bool tabs_end_cells(const struct line_sample *sample)
@@ -88,7 +100,7 @@ static bool tabs_end_cells(const struct line_sample *sample)
             continue;
         if (has_spaces_between_numbers(text))
             return false;
-        if (!span_contains(text, '\t'))
+        if (!has_tab_outside_notes(text))
             continue;
         const struct tally cells = line_tally(text, '\t');
         const size_t own_words = span_count_cells(text, SEPARATOR_BLANKS);

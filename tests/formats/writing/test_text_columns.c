@@ -60,6 +60,13 @@ START_TEST(a_note_does_not_change_how_our_own_files_are_cut)
 }
 END_TEST
 
+START_TEST(a_tab_in_a_note_does_not_make_tabs_the_separator)
+{
+    ck_assert_str_eq(as_csv(cloud_of("a.xyz", "# x y z code note\n1 2 3 a \"b\tc\"\n")),
+                     "x,y,z,code,note\n1,2,3,a,\"b\tc\"\n");
+}
+END_TEST
+
 static const char *const hashed_names[] = {
     "name,x,y,z\n#12,1,2,3\n",
     "x y z name\n1 2 3 #12\n",
@@ -251,6 +258,7 @@ Suite *test_suite(void)
     TCase *tests = add_case(suite, "text columns");
     tcase_add_loop_test(tests, text_comes_back_from_each_format_that_holds_it, 0,
                         COUNT_OF(holders));
+    tcase_add_test(tests, a_tab_in_a_note_does_not_make_tabs_the_separator);
     tcase_add_loop_test(tests, a_note_does_not_change_how_our_own_files_are_cut, 0,
                         COUNT_OF(notes) * COUNT_OF(holders));
     tcase_add_loop_test(tests, a_name_keeps_its_hash, 0, COUNT_OF(hashed_names));
