@@ -1,4 +1,4 @@
-"""Batches: all pairs of a folder against one pair, and small registrations on one and two workers."""
+"""Batches: all pairs of a folder against one pair, and small registrations on 1 and 2 workers."""
 
 import json
 import shutil

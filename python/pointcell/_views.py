@@ -1,5 +1,6 @@
 """NumPy arrays as the library's views. Each view keeps its array alive."""
 
+import ctypes
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,7 +28,7 @@ def as_rows(what: str, values: ArrayLike) -> Array:
     return np.ascontiguousarray(array, array.dtype.newbyteorder("="))
 
 
-def _describe(view: Any, array: Array) -> None:
+def _describe(view: ctypes.Structure, array: Array) -> None:
     view.data = array.ctypes.data
     view.stride = 0 if array.flags.c_contiguous else array.strides[0]
     view.type = _structs.TYPES.index(array.dtype)
@@ -70,7 +71,7 @@ def view_vectors(array: Array) -> _structs.Vectors:
     return view
 
 
-def as_transform(what: str, matrix: ArrayLike) -> Any:
+def as_transform(what: str, matrix: ArrayLike) -> "ctypes.Array[ctypes.c_double]":
     array = np.asarray(matrix, np.float64)
     if array.shape != (4, 4):
         raise ArgumentError(f"{what} must be a 4x4 matrix, not of shape {array.shape}")

@@ -148,7 +148,7 @@ class Layouts(WithFolder):
             if kind.__module__ != _structs.__name__:
                 continue
             name = _library.c_name(kind)
-            lines.append(f"_Static_assert(sizeof({name}) >= {ctypes.sizeof(kind)}, \"\");")
+            lines.append(f'_Static_assert(sizeof({name}) >= {ctypes.sizeof(kind)}, "");')
             for member, *_ in kind._fields_:
                 offset = getattr(kind, member).offset
                 lines.append(f'_Static_assert(offsetof({name}, {member}) == {offset}, "");')

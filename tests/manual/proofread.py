@@ -1,6 +1,6 @@
 """Checks the manual against an installed pointcell: its links, its options and every snippet.
 
-Usage: check.py SOURCE_FOLDER
+Usage: proofread.py SOURCE_FOLDER
 """
 
 import re
