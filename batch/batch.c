@@ -52,7 +52,7 @@ static pcell_status check_order(struct batch *batch, const struct order *order)
 {
     if (!order->jobs || !order->folder || !order->folder[0])
         return FAIL(PCELL_ERROR_ARGUMENT, "a batch needs the paths of its jobs and its folder");
-    if (batch->lease->options.exclusive)
+    if (batch->lease->options.is_exclusive)
         return FAIL(PCELL_ERROR_ARGUMENT, "a batch's jobs share the workers, so its lease cannot "
                                           "be exclusive");
     if (order->report)
@@ -166,8 +166,8 @@ pcell_status pcell_batch_run(pcell_lease *lease, const char *jobs, const char *f
                           (struct order){jobs, folder, options, report});
 }
 
-pcell_status pcell_cluster_batch(pcell_cluster *cluster, const char *jobs, const char *folder,
-                                 const pcell_batch_options *options, pcell_batch_report *report)
+pcell_status pcell_cluster_batch_run(pcell_cluster *cluster, const char *jobs, const char *folder,
+                                     const pcell_batch_options *options, pcell_batch_report *report)
 {
     TRY(cluster_check(cluster));
     const struct order order = {jobs, folder, options, report};

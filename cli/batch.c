@@ -41,7 +41,8 @@ static pcell_status run_jobs(const struct work *work, pcell_batch_report *report
     const char *jobs = arguments->files[0];
     pcell_batch_report_init(report);
     if (work->cluster)
-        return pcell_cluster_batch(work->cluster, jobs, arguments->output_path, &options, report);
+        return pcell_cluster_batch_run(work->cluster, jobs, arguments->output_path, &options,
+                                       report);
     return pcell_batch_run(work->lease, jobs, arguments->output_path, &options, report);
 }
 

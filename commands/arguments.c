@@ -148,6 +148,6 @@ bool parse_arguments(const struct command *const *known, char *const *words,
         if (!taken)
             return false;
     }
-    arguments->lease.trace = arguments->trace_path != NULL;
+    arguments->lease.is_traced = arguments->trace_path != NULL;
     return is_complete(arguments);
 }

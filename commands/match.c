@@ -70,9 +70,9 @@ static enum exit_status call_library(struct job *job)
 {
     const struct vector_sets *sets = &job->sets;
     if (job->work.cluster)
-        return checked(pcell_cluster_match(job->work.cluster, sets->first.vectors,
-                                           sets->second.vectors, &job->options, job->matches,
-                                           &job->count));
+        return checked(pcell_cluster_match_sets(job->work.cluster, sets->first.vectors,
+                                                sets->second.vectors, &job->options, job->matches,
+                                                &job->count));
     pcell_match_pair pair = {.matches = job->matches};
     RETURN_IF_FAILED(fetch_side(job, &sets->first, &pair.set1));
     RETURN_IF_FAILED(fetch_side(job, &sets->second, &pair.set2));

@@ -5,6 +5,7 @@
 #include "support/memory.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* A rebuilt tile keeps room for a tail. Half a tile of a built tree's slots is a subtree. */
 enum { MOST_SORTED = TILE_SLOTS * 3 / 4, HALF_TILE = TILE_SLOTS / 2 };
@@ -21,7 +22,9 @@ struct insertion {
     unsigned rebuilds;
     struct surface_point *arrivals;
     size_t count;
+    size_t new_count;               /* The rest were in sparse tiles. */
     uint32_t *homes;                /* Each arrival's tile. */
+    size_t served_tiles;            /* Those below this have had their arrivals. */
     struct surface_point *gathered; /* Room for the arrivals and one tile. */
 };
 
@@ -57,6 +60,11 @@ static pcell_status sort_gathered(const struct insertion *insertion, size_t coun
     return status;
 }
 
+static size_t tiles_for(size_t count)
+{
+    return count > MOST_SORTED ? 1 + howmany(count - MOST_SORTED, HALF_TILE) : 1;
+}
+
 static pcell_status fill_free_tiles(struct tiled_tree *tree, const struct surface_point *sorted,
                                     size_t count)
 {
@@ -77,6 +85,7 @@ static pcell_status rebuild(struct insertion *insertion, size_t tile, size_t cou
 {
     count += tiled_tree_read(insertion->tree, tile, insertion->gathered + count);
     TRY(sort_gathered(insertion, count));
+    TRY(tiled_tree_reserve(insertion->tree, tiles_for(count) - 1));
     tiled_tree_clear(insertion->tree, tile);
     insertion->rebuilds++;
     return fill_free_tiles(insertion->tree, insertion->gathered, count);
@@ -101,14 +110,38 @@ static pcell_status deliver(struct insertion *insertion)
         memcpy(insertion->gathered, insertion->arrivals,
                insertion->count * sizeof *insertion->arrivals);
         TRY(sort_gathered(insertion, insertion->count));
+        TRY(tiled_tree_reserve(tree, tiles_for(insertion->count)));
         return fill_free_tiles(tree, insertion->gathered, insertion->count);
     }
     for (size_t i = 0; i < insertion->count; i++)
         insertion->homes[i] = (uint32_t)tiled_tree_nearest_tile(tree, insertion->arrivals[i].at);
-    for (size_t tile = 0; tile < tree->tile_count; tile++)
-        if (tree->tiles[tile].points > 0)
-            TRY(deliver_to(insertion, tile));
+    for (; insertion->served_tiles < tree->tile_count; insertion->served_tiles++)
+        if (tree->tiles[insertion->served_tiles].points > 0)
+            TRY(deliver_to(insertion, insertion->served_tiles));
     return PCELL_OK;
+}
+
+/* A failure must not cost the map what it had. There is room: a sparse tile is either still free,
+ * or has been filled to no more than MOST_SORTED. */
+static void put_back_undelivered(const struct insertion *insertion)
+{
+    struct tiled_tree *tree = insertion->tree;
+    size_t tile = 0;
+    for (size_t i = insertion->new_count; i < insertion->count; i++) {
+        if (insertion->homes[i] < insertion->served_tiles)
+            continue;
+        while (tree->tiles[tile].used == TILE_SLOTS)
+            tile++;
+        tiled_tree_append(tree, tile, &insertion->arrivals[i], 1);
+    }
+}
+
+static pcell_status deliver_or_put_back(struct insertion *insertion)
+{
+    const pcell_status status = deliver(insertion);
+    if (status != PCELL_OK)
+        put_back_undelivered(insertion);
+    return status;
 }
 
 static uint32_t tail_length(const struct tile *tile)
@@ -146,12 +179,12 @@ static pcell_status list_arrivals(struct insertion *insertion, const struct surf
         room += is_sparse(&tree->tiles[tile]) ? tree->tiles[tile].points : 0;
     insertion->arrivals = memory_aligned(room, sizeof *points);
     insertion->gathered = memory_aligned(room + TILE_SLOTS, sizeof *points);
-    insertion->homes = memory_aligned(room, sizeof *insertion->homes);
+    insertion->homes = memory_zeroed(room, sizeof *insertion->homes);
     if (!insertion->arrivals || !insertion->gathered || !insertion->homes)
         return PCELL_ERROR_MEMORY;
 
     memcpy(insertion->arrivals, points, count * sizeof *points);
-    insertion->count = count;
+    insertion->count = insertion->new_count = count;
     for (size_t tile = 0; tile < tree->tile_count; tile++) {
         if (!is_sparse(&tree->tiles[tile]))
             continue;
@@ -169,7 +202,7 @@ pcell_status insert_points(pcell_lease *lease, struct tiled_tree *tree,
     struct insertion insertion = {.lease = lease, .tree = tree, .neighbors = neighbors};
     pcell_status status = list_arrivals(&insertion, points, count);
     if (status == PCELL_OK)
-        status = deliver(&insertion);
+        status = deliver_or_put_back(&insertion);
     if (status == PCELL_OK)
         status = rebuild_longest_tails(&insertion);
     memory_free(insertion.arrivals);

@@ -289,9 +289,9 @@ static pcell_status match_on_ranks(pcell_cluster *cluster, pcell_match_pair *pai
     return run_batch(&call);
 }
 
-pcell_status pcell_cluster_match(pcell_cluster *cluster, pcell_vectors set1, pcell_vectors own_part,
-                                 const pcell_match_options *options, pcell_match *matches,
-                                 size_t *count)
+pcell_status pcell_cluster_match_sets(pcell_cluster *cluster, pcell_vectors set1,
+                                      pcell_vectors own_part, const pcell_match_options *options,
+                                      pcell_match *matches, size_t *count)
 {
     TRY(cluster_check(cluster));
     if (!count)
@@ -325,14 +325,14 @@ pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *pairs, siz
     return status;
 }
 
-pcell_status pcell_match_wait(pcell_match_job *job, int timeout_ms)
+pcell_status pcell_match_job_wait(pcell_match_job *job, int timeout_ms)
 {
     if (!job)
         return FAIL(PCELL_ERROR_ARGUMENT, "the job is NULL");
     return background_wait(job->background, timeout_ms);
 }
 
-void pcell_match_cancel(pcell_match_job *job)
+void pcell_match_job_cancel(pcell_match_job *job)
 {
     if (job)
         background_cancel(job->background);

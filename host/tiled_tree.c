@@ -75,6 +75,16 @@ pcell_status tiled_tree_claim(struct tiled_tree *tree, size_t *tile)
     return grow(tree);
 }
 
+pcell_status tiled_tree_reserve(struct tiled_tree *tree, size_t free_tiles)
+{
+    size_t wanted = free_tiles;
+    for (size_t tile = 0; tile < tree->tile_count; tile++)
+        wanted += tree->tiles[tile].points > 0;
+    while (tree->tile_count < wanted)
+        TRY(grow(tree));
+    return PCELL_OK;
+}
+
 void tiled_tree_append(struct tiled_tree *tree, size_t tile, const struct surface_point *points,
                        size_t count)
 {

@@ -27,6 +27,9 @@ void tiled_tree_free(struct tiled_tree *tree);
 /* Finds a free tile, for which the tree may have to grow. */
 pcell_status tiled_tree_claim(struct tiled_tree *tree, size_t *tile);
 
+/* Grows the tree until so many claims cannot fail. */
+pcell_status tiled_tree_reserve(struct tiled_tree *tree, size_t free_tiles);
+
 /* The tile must have that many unused slots. */
 void tiled_tree_append(struct tiled_tree *tree, size_t tile, const struct surface_point *points,
                        size_t count);

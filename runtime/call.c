@@ -188,6 +188,8 @@ static bool wait_until(pcell_call *call, int64_t deadline)
             return true;
         if (clock_now() >= deadline)
             return false;
+        if (progress_is_watched() && !round_is_nested())
+            round_pulse(round, round->claimed, since);
         clock_relax(since);
     }
 }

@@ -66,7 +66,7 @@ unsigned lease_threads_beside(const pcell_lease *lease, unsigned accelerators)
 
 const void *lease_owner(const pcell_lease *lease)
 {
-    if (!lease->options.exclusive)
+    if (!lease->options.is_exclusive)
         return NULL;
     return lease->whole ? lease->whole : lease;
 }
@@ -86,9 +86,9 @@ static pcell_status set_up(pcell_lease *lease, const pcell_lease_options *option
     TRY(isa_choose(own->isa, &own->isa));
     TRY(check_devices(own->devices));
     const bool names_accelerators = own->devices & ACCELERATOR_KINDS;
-    if (own->exclusive)
+    if (own->is_exclusive)
         TRY(reservation_take(lease, lease_threads(lease), names_accelerators, own->timeout_ms));
-    ledger_open(lease->ledger, own->trace);
+    ledger_open(lease->ledger, own->is_traced);
     return PCELL_OK;
 }
 
@@ -127,7 +127,7 @@ void pcell_lease_free(pcell_lease *lease)
 {
     if (!lease)
         return;
-    if (lease->options.exclusive)
+    if (lease->options.is_exclusive)
         reservation_return(lease);
     ledger_close(lease->ledger);
     memory_free(lease);

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { PULSE_INTERVAL = 100 * MILLISECOND };
+int64_t round_pulse_interval = 100 * (int64_t)MILLISECOND;
 
 static _Thread_local unsigned nesting;
 static _Thread_local int64_t next_pulse;
@@ -179,16 +179,16 @@ static void run_segment(struct round *round, size_t index, void *const *scratch)
     round->mail[index] = (pcell_mail){segment.answer, status, PCELL_DEVICE_CPU};
 }
 
-/* Lets the calling thread's watcher interrupt the round. A short round is seldom the main one of
- * its step, so how far it has come would mislead. */
-static void pulse(struct round *round, size_t segment, int64_t began)
+/* A short round is seldom the main one of its step, so how far it has come would mislead. */
+void round_pulse(struct round *round, size_t segment, int64_t began)
 {
     const int64_t now = clock_now();
-    if (now < next_pulse)
+    if (now < next_pulse || round->is_interrupted)
         return;
-    next_pulse = now + PULSE_INTERVAL;
-    const size_t done = now - began < PULSE_INTERVAL / 2 ? 0 : segment - round->cpu_run.first;
-    if (progress_pulse((double)done / (double)run_length(round->cpu_run)) == PCELL_OK)
+    next_pulse = now + round_pulse_interval;
+    const size_t done = now - began < round_pulse_interval / 2 ? 0 : segment - round->cpu_run.first;
+    if (progress_pulse(done > 0 ? (double)done / (double)run_length(round->cpu_run) : 0) ==
+        PCELL_OK)
         return;
     round->is_interrupted = true;
     round_cancel(round);
@@ -207,7 +207,7 @@ static void run_claims(struct round *round, void *const *scratch, unsigned worke
         for (size_t index = first; index < first + count && !round->is_interrupted; index++) {
             run_segment(round, index, scratch);
             if (is_watched)
-                pulse(round, index, work.start);
+                round_pulse(round, index, work.start);
         }
         work.segments += count;
         if (timed && clock_now() >= deadline)

@@ -10,6 +10,7 @@ static _Thread_local struct {
     pcell_progress_function *function;
     void *context;
     struct progress_span span;
+    bool has_cancelled;  /* Until the outermost activity ends, in case a step is tried again. */
     double latest_share; /* A step may have several rounds, but its share must not go back. */
 } watcher;
 
@@ -41,8 +42,11 @@ pcell_status progress_fail(void)
 
 static pcell_status tell(const char *activity, double share)
 {
-    if (!watcher.function || watcher.function(watcher.context, activity, share))
+    if (!watcher.function)
         return PCELL_OK;
+    if (!watcher.has_cancelled && watcher.function(watcher.context, activity, share))
+        return PCELL_OK;
+    watcher.has_cancelled = watcher.span.activity != NULL;
     return fail_while(activity);
 }
 
@@ -88,6 +92,7 @@ struct progress_span progress_enter(const char *activity)
 void progress_leave(struct progress_span outer)
 {
     watcher.span = outer;
+    watcher.has_cancelled = watcher.has_cancelled && outer.activity;
 }
 
 struct progress_span progress_current(void)

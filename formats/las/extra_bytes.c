@@ -131,5 +131,5 @@ void las_describe_extra(char *descriptor, const char *name, pcell_type type)
 void las_forget_extra_range(char *descriptor)
 {
     if (descriptor[AT_TYPE])
-        descriptor[AT_OPTIONS] &= ~(HAS_LOWEST | HAS_HIGHEST);
+        descriptor[AT_OPTIONS] = (char)(descriptor[AT_OPTIONS] & ~(HAS_LOWEST | HAS_HIGHEST));
 }

@@ -54,8 +54,9 @@ PCELL_API pcell_status pcell_batch_run(pcell_lease *lease, const char *jobs, con
 
 /* The same, as one of a cluster's calls. Rank 0 keeps the results, and hands out the jobs as ranks
  * become free. All ranks must see the same files. */
-PCELL_API pcell_status pcell_cluster_batch(pcell_cluster *cluster, const char *jobs,
-                                           const char *folder, const pcell_batch_options *options,
-                                           pcell_batch_report *report);
+PCELL_API pcell_status pcell_cluster_batch_run(pcell_cluster *cluster, const char *jobs,
+                                               const char *folder,
+                                               const pcell_batch_options *options,
+                                               pcell_batch_report *report);
 
 #endif

@@ -57,10 +57,10 @@ PCELL_API pcell_status pcell_cluster_index_build(pcell_cluster *cluster, pcell_v
                                                  pcell_index **index);
 
 /* As pcell_match_sets(), for a second set that is the ranks' own parts, end to end. */
-PCELL_API pcell_status pcell_cluster_match(pcell_cluster *cluster, pcell_vectors set1,
-                                           pcell_vectors own_part,
-                                           const pcell_match_options *options, pcell_match *matches,
-                                           size_t *count);
+PCELL_API pcell_status pcell_cluster_match_sets(pcell_cluster *cluster, pcell_vectors set1,
+                                                pcell_vectors own_part,
+                                                const pcell_match_options *options,
+                                                pcell_match *matches, size_t *count);
 
 /* What this rank has sent to the others. */
 typedef struct pcell_traffic {

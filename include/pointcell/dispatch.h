@@ -156,7 +156,8 @@ PCELL_API pcell_status pcell_call_param(pcell_call *call, const void *params,
  * calling thread to work too. Where no worker helps, every wait runs at least one segment.
  *
  * After PCELL_OK or PCELL_ERROR_CODELET, `*mail` (if `mail` is not NULL) holds each segment's
- * mail in order, until the next round. If any failed, the error names the first of them. */
+ * mail in order, until the next round. If any failed, the error names the first of them. After
+ * PCELL_CANCELLED (see progress.h), some segments have not run. */
 PCELL_API pcell_status pcell_call_mailbox(pcell_call *call, int timeout_ms,
                                           const pcell_mail **mail);
 

@@ -34,8 +34,8 @@ typedef struct pcell_map_options {
 PCELL_API void pcell_map_options_init(pcell_map_options *options, size_t size);
 #define pcell_map_options_init(options) pcell_map_options_init(options, sizeof(pcell_map_options))
 
-/* A call that changes a map must have it alone. After a failure the map can still be used, though
- * it may hold only part of the scan. */
+/* A call that changes a map must have it alone. After a failure the map still has its points, and
+ * perhaps a part of the scan. */
 typedef struct pcell_map pcell_map;
 
 /* Makes an empty map. `options` may be NULL for the defaults. */

@@ -90,10 +90,10 @@ PCELL_API pcell_status pcell_match_submit(pcell_lease *lease, pcell_match_pair *
 
 /* Gives the batch's status, or PCELL_TIMEOUT after `timeout_ms`: 0 polls, and PCELL_WAIT_FOREVER
  * has no limit. It may be called again. */
-PCELL_API pcell_status pcell_match_wait(pcell_match_job *job, int timeout_ms);
+PCELL_API pcell_status pcell_match_job_wait(pcell_match_job *job, int timeout_ms);
 
 /* Asks the job to end soon, with PCELL_CANCELLED unless it is done first. */
-PCELL_API void pcell_match_cancel(pcell_match_job *job);
+PCELL_API void pcell_match_job_cancel(pcell_match_job *job);
 
 /* Waits for the job to end, and frees it. */
 PCELL_API void pcell_match_job_free(pcell_match_job *job);

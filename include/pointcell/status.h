@@ -2,8 +2,8 @@
  *
  * - A call that can fail returns a pcell_status. After a failure, pcell_last_error() names the
  *   cause, and a handle that the call would have created is NULL.
- * - Arguments come in one order: the lease or cluster, the handle, the inputs, the options, and
- * then the outputs. A callback takes its context first. NULL options stand for the defaults.
+ * - Arguments come in one order: the lease or cluster, the inputs, the options, and the outputs.
+ *   A callback takes its context first. NULL options stand for the defaults.
  * - Views and arrays stay the caller's, and are not used after the call unless it says so. What a
  *   call creates is the caller's to free.
  * - A struct that starts with `size` is filled by its _init call first. The size lets a program
@@ -29,7 +29,7 @@ typedef enum pcell_status {
     PCELL_ERROR_DEVICE = 5,  /* A device is missing, or failed. */
     PCELL_ERROR_CODELET = 6, /* A codelet reported a failure. */
     PCELL_ERROR_SYSTEM = 7,  /* The operating system or StarPU failed: a full disk, say. */
-    PCELL_CANCELLED = 8      /* The function that watches progress asked for that. */
+    PCELL_CANCELLED = 8      /* By the function that watches progress, or by a job's _cancel. */
 } pcell_status;
 
 /* The cause of the calling thread's latest failure. Valid until that thread's next failure. */

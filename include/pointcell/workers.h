@@ -68,13 +68,13 @@ typedef struct pcell_lease_options {
     pcell_isa isa;
     /* Reserves the workers, waiting while other exclusive leases hold them. Shared leases never
      * wait: they use the workers that nobody reserved, and always their calling thread. */
-    bool exclusive;
+    bool is_exclusive;
     /* How long an exclusive lease waits before PCELL_TIMEOUT. Default: PCELL_WAIT_FOREVER. */
     int timeout_ms;
     /* The most that one call keeps on a device; larger work is streamed. 0 for what it has. */
     uint64_t device_memory_bytes;
     /* Records who ran what and when, for pcell_lease_tasks(). */
-    bool trace;
+    bool is_traced;
 } pcell_lease_options;
 
 PCELL_API void pcell_lease_options_init(pcell_lease_options *options, size_t size);

@@ -4,7 +4,14 @@ Arrays of a supported type whose rows are contiguous are not copied, and the GIL
 the library works. docs/python.md is the guide.
 """
 
-from ._errors import ArgumentError, DeviceError, Error, FileError, OutOfMemoryError
+from ._errors import (
+    ArgumentError,
+    DeviceError,
+    Error,
+    FileError,
+    OperatingSystemError,
+    OutOfMemoryError,
+)
 from ._files import Cloud, LeftOutWarning, read, write
 from ._library import library as _c_library
 from ._registration import Registration, register
@@ -20,6 +27,7 @@ __all__ = [
     "FileError",
     "LeftOutWarning",
     "Neighbors",
+    "OperatingSystemError",
     "OutOfMemoryError",
     "Registration",
     "knn",

@@ -21,9 +21,14 @@ class DeviceError(Error, RuntimeError):
     """A device is missing, or failed."""
 
 
+class OperatingSystemError(Error, OSError):
+    """The system failed: a full disk, say."""
+
+
 ERROR_OF_STATUS: dict[int, type[Error]] = {
     2: ArgumentError,
     3: FileError,
     4: OutOfMemoryError,
     5: DeviceError,
+    7: OperatingSystemError,
 }

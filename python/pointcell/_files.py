@@ -2,15 +2,17 @@
 
 import ctypes
 import os
+import pathlib
 import warnings
 import weakref
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from . import _structs
 from ._errors import ArgumentError
+from ._interrupts import BYTES_OF_A_LONG_CALL, POINTS_OF_A_LONG_CALL, interruptible
 from ._library import check, initialised, library
 from ._views import Array, as_transform, view_points
 
@@ -52,6 +54,10 @@ class Cloud:
 
     def __len__(self) -> int:
         return int(self._view.count)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        """Its points, wherever an array is wanted."""
+        return np.array(self.points, dtype) if copy else np.asarray(self.points, dtype)
 
     def __repr__(self) -> str:
         return f"<pointcell.Cloud of {len(self)} points with {', '.join(self.fields)}>"
@@ -121,8 +127,10 @@ def view_cloud(what: str, cloud: Cloud | ArrayLike, colors: ArrayLike | None) ->
 def read(path: Path) -> Cloud:
     """Reads PLY, PCD, LAS, LAZ, OBJ, text, .npy or KITTI's .bin."""
     handle = c_void_p()
-    check(library.pcell_cloud_read(_encoded(path), byref(handle)))
-    return Cloud(handle)
+    name, file = _encoded(path), pathlib.Path(path)
+    with interruptible(is_long=file.is_file() and file.stat().st_size >= BYTES_OF_A_LONG_CALL):
+        check(library.pcell_cloud_read(name, byref(handle)))
+        return Cloud(handle)
 
 
 def _as_cloud(cloud: Cloud | ArrayLike, colors: ArrayLike | None) -> Cloud:
@@ -150,6 +158,8 @@ def write(
     if transform is not None:
         options.transform = ctypes.pointer(as_transform("transform", transform))
     report = initialised(_structs.WriteReport)
-    check(library.pcell_cloud_write(_encoded(path), cloud._handle, byref(options), byref(report)))
+    name = _encoded(path)
+    with interruptible(is_long=len(cloud) >= POINTS_OF_A_LONG_CALL):
+        check(library.pcell_cloud_write(name, cloud._handle, byref(options), byref(report)))
     if report.left_out:
         warnings.warn(f"{path} leaves out {_text(report.left_out)}", LeftOutWarning, stacklevel=2)

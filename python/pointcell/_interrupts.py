@@ -8,6 +8,9 @@ from ctypes import CFUNCTYPE, c_bool, c_char_p, c_double, c_void_p
 
 from ._library import library
 
+POINTS_OF_A_LONG_CALL = 300_000
+BYTES_OF_A_LONG_CALL = 50 << 20
+
 ProgressFunction = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)
 
 

@@ -1,6 +1,7 @@
 """Loading the installed libpointcell, and calling it. ctypes releases the GIL for each call."""
 
 import ctypes
+import operator
 import os
 import re
 import subprocess
@@ -80,7 +81,8 @@ def choose_bits(argument: str, words: str | Iterable[str], choices: Sequence[str
 
 
 def unsigned(argument: str, value: int, bits: int = 32) -> int:
-    """ctypes would wrap a number that does not fit."""
+    """ctypes would wrap a number that does not fit, and NumPy a product of its own integers."""
+    value = operator.index(value)
     if not 0 <= value < 2**bits:
         raise ArgumentError(f"{argument} cannot be {value}")
     return value

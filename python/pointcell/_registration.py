@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs
 from ._errors import ArgumentError
 from ._files import Cloud, view_cloud
-from ._interrupts import interruptible
+from ._interrupts import POINTS_OF_A_LONG_CALL, interruptible
 from ._library import Device, check, choose, choose_bits, initialised, leased, library, unsigned
 from ._views import as_transform
 
@@ -23,7 +23,6 @@ Status = Literal[
 ]
 
 AUTOMATIC = -1.0
-POINTS_OF_A_LONG_CALL = 10**6
 
 library.pcell_outcome_name.restype = c_char_p
 

@@ -16,7 +16,9 @@ from ._views import Array, as_rows, view_vectors
 
 # The first that holds every value of both sets is used, as on the command line.
 COMMON_TYPES = (np.uint8, np.uint32, np.float32, np.float64)
+MOST_MATCHES_PER_ROW = 64
 PRODUCTS_OF_A_LONG_CALL = 10**10
+ANSWERS_OF_A_LONG_CALL = 10**6
 
 
 class Neighbors(NamedTuple):
@@ -54,7 +56,8 @@ def knn(
 ) -> Neighbors:
     """Finds each query's `k` nearest rows of `base` within `radius`, ties to the lowest index."""
     base, queries = _in_common_type(as_rows("the base", base), as_rows("the queries", queries))
-    shape = (len(queries), unsigned("k", k))
+    k = unsigned("k", k)
+    shape = (len(queries), k)
     distance_type = np.float32 if base.dtype == np.float32 else np.float64
     found = Neighbors(np.empty(shape, np.int32), np.empty(shape, distance_type))
     answers = _structs.Neighbors(
@@ -66,6 +69,7 @@ def knn(
     question = (view_vectors(queries), c_size_t(k), c_double(radius))
     index = c_void_p()
     is_long = base.size * len(queries) >= PRODUCTS_OF_A_LONG_CALL
+    is_long |= len(base) + found.indices.size >= ANSWERS_OF_A_LONG_CALL
     with leased(workers, devices) as lease, interruptible(is_long=is_long):
         try:
             check(library.pcell_index_build(lease, view_vectors(base), None, byref(index)))
@@ -98,7 +102,7 @@ def match(
     convert = _as_bytes if norm == "hamming" else _in_common_type
     set1, set2 = convert(as_rows("set 1", set1), as_rows("set 2", set2))
     sets = (view_vectors(set1), view_vectors(set2))
-    matches = np.empty(len(set1) * k, _structs.MATCH)
+    matches = np.empty(len(set1) * min(options.k, MOST_MATCHES_PER_ROW), _structs.MATCH)
     room, count = c_void_p(matches.ctypes.data), c_size_t()
     is_long = set1.size * len(set2) >= PRODUCTS_OF_A_LONG_CALL
     with leased(workers, devices) as lease, interruptible(is_long=is_long):

@@ -73,10 +73,10 @@ class LeaseOptions(Structure):
         ("devices", c_uint),
         ("workers", c_uint),
         ("isa", c_int),
-        ("exclusive", c_bool),
+        ("is_exclusive", c_bool),
         ("timeout_ms", c_int),
         ("device_memory_bytes", c_uint64),
-        ("trace", c_bool),
+        ("is_traced", c_bool),
     )
 
 

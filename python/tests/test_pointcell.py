@@ -97,6 +97,13 @@ class Searching(unittest.TestCase):
         matches = pointcell.match([[0], [3]], [[1], [10]], norm="l2", cross_check=True)
         self.assertEqual(matches.tolist(), [(0, 0, 1.0)])
 
+    def test_k_may_be_a_small_numpy_integer(self) -> None:
+        rows = random_bytes(200, 1)
+        k: Any = np.uint8(64)
+        self.assertEqual(len(pointcell.match(rows, rows, norm="l2", k=k)), 200 * 64)
+        with self.assertRaisesRegex(pointcell.ArgumentError, "from 1 to 64"):
+            pointcell.match(rows, rows, norm="l2", k=2**31)
+
     def test_hamming_counts_bits(self) -> None:
         zeros = np.zeros((1, 4), np.uint16)
         self.assertEqual(pointcell.match(zeros, ~zeros, norm="hamming")["distance"], 64)
@@ -131,6 +138,7 @@ class Files(WithFolder):
         shift = np.eye(4)
         shift[0, 3] = 10
         cloud = pointcell.read(self.folder / "a.csv")
+        self.assertEqual(pointcell.knn(cloud, [[1, 2, 5]]).squared_distances, 4)
         pointcell.write(self.folder / "b.csv", cloud, transform=shift)
         self.assertEqual((self.folder / "b.csv").read_text(), "x,y,z,time\n11,2,3,4\n")
         with self.assertWarnsRegex(pointcell.LeftOutWarning, "time"):

@@ -8,7 +8,7 @@
 #include "support/memory.h"
 #include "support/sized.h"
 
-void(pcell_transport_init)(pcell_transport *transport, size_t size)
+void(pcell_private_transport_init)(pcell_transport *transport, size_t size)
 {
     const pcell_transport alone = {.ranks = 1};
     sized_init(transport, size, &alone, sizeof alone);
@@ -74,8 +74,9 @@ static void make_views(pcell_cluster *cluster)
 }
 
 /* It is set up on the stack, since a rank that has no memory must still tell the others. */
-pcell_status pcell_cluster_create(const pcell_transport *transport,
-                                  const pcell_lease_options *options, pcell_cluster **cluster)
+pcell_status pcell_private_cluster_create(const pcell_transport *transport,
+                                          const pcell_lease_options *options,
+                                          pcell_cluster **cluster)
 {
     pcell_cluster opening = {0};
     if (cluster)

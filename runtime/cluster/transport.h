@@ -32,12 +32,13 @@ typedef struct pcell_transport {
     void (*release)(void *context); /* The last act of pcell_cluster_free(). May be NULL. */
 } pcell_transport;
 
-PCELL_API void pcell_transport_init(pcell_transport *transport, size_t size);
-#define pcell_transport_init(transport) pcell_transport_init(transport, sizeof(pcell_transport))
+PCELL_API void pcell_private_transport_init(pcell_transport *transport, size_t size);
+#define pcell_private_transport_init(transport)                                                    \
+    pcell_private_transport_init(transport, sizeof(pcell_transport))
 
 /* Every rank calls it. After a failure, the transport has been neither started nor released. */
-PCELL_API pcell_status pcell_cluster_create(const pcell_transport *transport,
-                                            const pcell_lease_options *options,
-                                            pcell_cluster **cluster);
+PCELL_API pcell_status pcell_private_cluster_create(const pcell_transport *transport,
+                                                    const pcell_lease_options *options,
+                                                    pcell_cluster **cluster);
 
 #endif

@@ -160,7 +160,7 @@ static bool spans_the_world(MPI_Comm communicator)
 static pcell_transport transport_among(MPI_Comm communicator)
 {
     pcell_transport transport;
-    pcell_transport_init(&transport);
+    pcell_private_transport_init(&transport);
     transport.obstacle = obstacle_to_talking(communicator);
     if (transport.obstacle)
         return transport;
@@ -189,14 +189,14 @@ pcell_status pcell_mpi_open(MPI_Comm communicator, const pcell_lease_options *op
 {
     pcell_transport transport = transport_among(communicator);
     if (transport.obstacle)
-        return pcell_cluster_create(&transport, options, cluster);
+        return pcell_private_cluster_create(&transport, options, cluster);
 
     struct link for_saying_so;
     struct link *link = calloc(1, sizeof *link + transport.ranks * sizeof(struct peer));
     transport.context = link ? link : &for_saying_so;
     transport.obstacle = link ? obstacle_to_threads() : "out of memory";
     connect_link(transport.context, communicator);
-    const pcell_status status = pcell_cluster_create(&transport, options, cluster);
+    const pcell_status status = pcell_private_cluster_create(&transport, options, cluster);
     if (status != PCELL_OK) {
         disconnect_link(transport.context);
         free(link);

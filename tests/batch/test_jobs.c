@@ -181,7 +181,7 @@ START_TEST(a_batch_that_cannot_start_says_why)
     assert_error(pcell_batch_run(NULL, list, list, NULL, NULL), PCELL_ERROR_FILE, "cannot");
     pcell_lease_options alone;
     pcell_lease_options_init(&alone);
-    alone.exclusive = true;
+    alone.is_exclusive = true;
     assert_error(pcell_batch_run(test_lease_with(&alone), list, out, NULL, NULL),
                  PCELL_ERROR_ARGUMENT, "exclusive");
     assert_contains(RUN("batch", list)->errors, "-o FOLDER");

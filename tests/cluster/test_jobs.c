@@ -23,7 +23,7 @@ static pcell_batch_report run_batch(pcell_cluster *cluster)
 {
     pcell_batch_report report;
     pcell_batch_report_init(&report);
-    assert_ok(pcell_cluster_batch(cluster, jobs, folder, NULL, &report));
+    assert_ok(pcell_cluster_batch_run(cluster, jobs, folder, NULL, &report));
     ck_assert_uint_eq(report.jobs, JOBS);
     return report;
 }
@@ -65,13 +65,13 @@ START_TEST(bad_jobs_are_reported_to_all_and_do_not_spend_the_cluster)
 static void run_another_list(pcell_cluster *cluster, const void *other_jobs)
 {
     const char *own = is_last_rank(cluster) ? other_jobs : jobs;
-    assert_discord(pcell_cluster_batch(cluster, own, folder, NULL, NULL));
+    assert_discord(pcell_cluster_batch_run(cluster, own, folder, NULL, NULL));
 }
 
 static void run_missing_list(pcell_cluster *cluster, const void *missing)
 {
     const char *own = is_last_rank(cluster) ? missing : jobs;
-    assert_error(pcell_cluster_batch(cluster, own, folder, NULL, NULL), PCELL_ERROR_FILE,
+    assert_error(pcell_cluster_batch_run(cluster, own, folder, NULL, NULL), PCELL_ERROR_FILE,
                  "rank 2: ");
 }
 
@@ -91,7 +91,7 @@ static void cancel_on_one_rank(pcell_cluster *cluster, const void *rank)
 {
     if (pcell_cluster_rank(cluster) == *(const size_t *)rank)
         pcell_progress_watch(cancel, NULL);
-    ck_assert_int_eq(pcell_cluster_batch(cluster, jobs, folder, NULL, NULL), PCELL_CANCELLED);
+    ck_assert_int_eq(pcell_cluster_batch_run(cluster, jobs, folder, NULL, NULL), PCELL_CANCELLED);
     pcell_progress_watch(NULL, NULL);
 }
 

@@ -153,8 +153,8 @@ struct matching {
 
 static pcell_status match_own_part(pcell_cluster *cluster, struct matching *own)
 {
-    return pcell_cluster_match(cluster, own->problem.queries, own_part(cluster, &own->problem),
-                               &own->options, own->matches, &own->count);
+    return pcell_cluster_match_sets(cluster, own->problem.queries, own_part(cluster, &own->problem),
+                                    &own->options, own->matches, &own->count);
 }
 
 static void compare_matches(pcell_cluster *cluster, const void *context)

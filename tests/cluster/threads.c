@@ -101,7 +101,7 @@ static bool peek(void *context, size_t *rank, size_t *bytes)
 static pcell_status open_cluster(struct rank *own, pcell_cluster **cluster)
 {
     pcell_transport transport;
-    pcell_transport_init(&transport);
+    pcell_private_transport_init(&transport);
     transport.context = own;
     transport.rank = own->number;
     transport.ranks = own->ranks;
@@ -115,7 +115,7 @@ static pcell_status open_cluster(struct rank *own, pcell_cluster **cluster)
     options.devices = PCELL_DEVICE_CPU;
     options.workers = 1;
     options.isa = (pcell_isa)(PCELL_ISA_AVX512 - own->number % ISA_COUNT);
-    return pcell_cluster_create(&transport, &options, cluster);
+    return pcell_private_cluster_create(&transport, &options, cluster);
 }
 
 static void *be_rank(void *own)

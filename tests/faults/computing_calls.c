@@ -214,7 +214,7 @@ static pcell_status match_in_the_background(struct call *call)
     pcell_match_job *job = NULL;
     pcell_status status = pcell_match_submit(call->lease, pairs, 2, NULL, &job);
     if (status == PCELL_OK)
-        status = pcell_match_wait(job, PCELL_WAIT_FOREVER);
+        status = pcell_match_job_wait(job, PCELL_WAIT_FOREVER);
     pcell_match_job_free(job);
     pcell_descriptors_free(prepared);
     for (int pair = 0; pair < 2; pair++)
@@ -326,7 +326,7 @@ static pcell_status trace_a_lease(struct call *call)
 {
     pcell_lease_options options;
     pcell_lease_options_init(&options);
-    options.trace = true;
+    options.is_traced = true;
     TRY(pcell_lease_allocate(&options, &call->lease));
     const pcell_status status = estimate_normals(call);
     pcell_lease_free(call->lease);

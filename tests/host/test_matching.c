@@ -156,9 +156,9 @@ START_TEST(a_batch_takes_valid_counts_prepared_sets_and_the_background)
     }
     pcell_match_job *job = NULL;
     assert_ok(pcell_match_submit(NULL, pairs, PAIRS, &options, &job));
-    while (pcell_match_wait(job, 0) == PCELL_TIMEOUT)
+    while (pcell_match_job_wait(job, 0) == PCELL_TIMEOUT)
         continue;
-    assert_ok(pcell_match_wait(job, PCELL_WAIT_FOREVER));
+    assert_ok(pcell_match_job_wait(job, PCELL_WAIT_FOREVER));
     pcell_match_job_free(job);
 
     for (const pcell_match_pair *pair = pairs; pair < pairs + PAIRS; pair++)
@@ -177,7 +177,8 @@ START_TEST(a_failure_names_its_pair_and_leaves_no_counts)
     pcell_match_pair pairs[] = {{good, good, found, 9}, {good, bad, found + 1, 9}};
     pcell_match_job *job = NULL;
     assert_ok(pcell_match_submit(NULL, pairs, 2, NULL, &job));
-    assert_refused(pcell_match_wait(job, PCELL_WAIT_FOREVER), "pair 1: set 2: out of range: row 1");
+    assert_refused(pcell_match_job_wait(job, PCELL_WAIT_FOREVER),
+                   "pair 1: set 2: out of range: row 1");
     pcell_match_job_free(job);
     ck_assert_uint_eq(pairs[0].count + pairs[1].count, 0);
 

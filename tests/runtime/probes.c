@@ -43,7 +43,7 @@ pcell_status try_exclusive_lease(unsigned devices, unsigned workers, int timeout
                                  pcell_lease **lease)
 {
     pcell_lease_options options = options_for(devices, workers);
-    options.exclusive = true;
+    options.is_exclusive = true;
     options.timeout_ms = timeout_ms;
     return pcell_lease_allocate(&options, lease);
 }

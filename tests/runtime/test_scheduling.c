@@ -152,7 +152,7 @@ START_TEST(a_trace_accounts_for_every_segment)
     pcell_lease_options options;
     pcell_lease_options_init(&options);
     options.devices = BOTH;
-    options.trace = true;
+    options.is_traced = true;
     pcell_lease *lease = test_lease_with(&options);
     const uint64_t on_device = device_segments_in(lease, 0);
 
