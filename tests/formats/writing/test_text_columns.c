@@ -245,10 +245,12 @@ END_TEST
 START_TEST(a_name_of_blanks_or_in_brackets_still_names_its_column)
 {
     static const char fields[] = "('(a)', '|u1'), ('[b]', '|u1'), (' ', '|u1')";
-    assert_fields(read_cloud(write_as("b.xyz", cloud_with_fields(fields), PLAINLY)->path),
-                  "x y z _(a) _[b] _");
-    assert_fields(read_cloud(write_as("b.csv", cloud_with_fields(fields), PLAINLY)->path),
-                  "x y z (a) [b] _");
+    pcell_cloud *cloud = read_cloud(write_as("b.xyz", cloud_with_fields(fields), PLAINLY)->path);
+    assert_fields(cloud, "x y z _(a) _[b] _");
+    pcell_cloud_free(cloud);
+    cloud = read_cloud(write_as("b.csv", cloud_with_fields(fields), PLAINLY)->path);
+    assert_fields(cloud, "x y z (a) [b] _");
+    pcell_cloud_free(cloud);
 }
 END_TEST
 
