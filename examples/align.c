@@ -1,6 +1,6 @@
 /* Aligns two arrays of points. Once pointcell is installed:
  *
- *     cc align.c $(pkg-config --cflags --libs pointcell) -lm
+ *     cc align.c $(pkg-config --cflags --libs pointcell)
  */
 #include <pointcell/pointcell.h>
 
