@@ -158,13 +158,13 @@ static void assert_same_as_alone(enum command command, size_t ranks, size_t open
 
 START_TEST(ranks_on_cpus_give_the_same_bits)
 {
-    assert_same_as_alone(_i, MOST_RANKS, MOST_RANKS);
+    assert_same_as_alone((enum command)_i, MOST_RANKS, MOST_RANKS);
 }
 
 /* In a batch, only rank 0 is sure to get a job. */
 START_TEST(a_rank_on_opencl_gives_the_same_bits)
 {
-    const enum command command = _i % COMMANDS;
+    const enum command command = (enum command)(_i % COMMANDS);
     const size_t ranks = 1 + (size_t)_i / COMMANDS;
     if (device_to_test(1))
         assert_same_as_alone(command, ranks, command == BATCH ? 0 : ranks - 1);
