@@ -186,7 +186,7 @@ static void register_another_problem(pcell_cluster *cluster, const void *context
 
 START_TEST(ranks_with_different_problems_all_fail)
 {
-    const enum difference difference = _i;
+    const enum difference difference = (enum difference)_i;
     objectives[0] = interpreted("param w = 2\n residual w * dot(p - q, nq)");
     objectives[1] =
         interpreted(difference == SETTING ? "param w = 3\n residual w * dot(p - q, nq)"

@@ -33,7 +33,7 @@ static struct problem draw_problem(size_t ranks, pcell_type type, uint64_t *seed
     static const size_t lengths[] = {0, 1, 9, 100, MOST_ROWS, MOST_ROWS};
     const size_t dimensions = widths[random_below(seed, COUNT_OF(widths))];
     const size_t rows = lengths[random_below(seed, COUNT_OF(lengths))];
-    const enum spread spread = random_below(seed, SPREAD_COUNT);
+    const enum spread spread = (enum spread)random_below(seed, SPREAD_COUNT);
     struct problem problem = {.ranks = ranks};
     problem.base = make_vectors(type, spread, rows, dimensions, random_bits(seed));
     problem.queries = make_vectors(type, spread, QUERIES, dimensions, random_bits(seed));
@@ -170,7 +170,8 @@ static pcell_match_options draw_match_options(const struct problem *problem, uin
 {
     const pcell_type type = problem->base.type;
     const bool has_bits = type == PCELL_UINT8 || type == PCELL_UINT32;
-    pcell_match_options options = match_options(random_below(seed, has_bits ? 3 : 2), 1);
+    pcell_match_options options =
+        match_options((pcell_norm)random_below(seed, has_bits ? 3 : 2), 1);
     options.cross_check = random_below(seed, 2);
     options.ratio = random_below(seed, 2) ? 0.95 : 0;
     if (!options.cross_check && options.ratio == 0)
@@ -302,7 +303,7 @@ static void match_differently(pcell_cluster *cluster, const void *context)
 
 START_TEST(ranks_with_different_questions_all_fail)
 {
-    const struct quarrel quarrel = {three_equal_parts(), _i};
+    const struct quarrel quarrel = {three_equal_parts(), (enum difference)_i};
     run_on_ranks(quarrel.problem.ranks, search_differently, &quarrel);
     run_on_ranks(quarrel.problem.ranks, match_differently, &quarrel);
 }
