@@ -75,6 +75,7 @@ static pcell_status scan_slab(pcell_lease *lease, const struct scan_job *job,
                               &buffers.reverse));
     else
         TRY(pcell_buffer_wrap(NULL, 0, &buffers.reverse));
+    progress_follow_round();
     const pcell_status status = run_scan(lease, &params, pass->lists.slices, &buffers);
     pcell_buffer_free(buffers.reverse);
     return status;

@@ -74,6 +74,7 @@ static pcell_status search_leaves(pcell_lease *lease, const struct search *searc
 
     pcell_buffer *queries = NULL;
     TRY(pcell_buffer_wrap(start, leaves * bytes, &queries));
+    progress_follow_round();
     const pcell_status status = (lists.are_sorted ? run_search : run_walk)(
         lease, search->tree, queries, lists.queries, lists.k, search->list_buffer);
     pcell_buffer_free(queries);

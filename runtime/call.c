@@ -189,7 +189,7 @@ static bool wait_until(pcell_call *call, int64_t deadline)
         if (clock_now() >= deadline)
             return false;
         if (progress_is_watched() && !round_is_nested())
-            round_pulse(round, round->claimed, since);
+            round_pulse(round, round->claimed);
         clock_relax(since);
     }
 }

@@ -179,14 +179,13 @@ static void run_segment(struct round *round, size_t index, void *const *scratch)
     round->mail[index] = (pcell_mail){segment.answer, status, PCELL_DEVICE_CPU};
 }
 
-/* A short round is seldom the main one of its step, so how far it has come would mislead. */
-void round_pulse(struct round *round, size_t segment, int64_t began)
+void round_pulse(struct round *round, size_t segment)
 {
     const int64_t now = clock_now();
     if (now < next_pulse || round->is_interrupted)
         return;
     next_pulse = now + round_pulse_interval;
-    const size_t done = now - began < round_pulse_interval / 2 ? 0 : segment - round->cpu_run.first;
+    const size_t done = segment - round->cpu_run.first;
     if (progress_pulse(done > 0 ? (double)done / (double)run_length(round->cpu_run) : 0) ==
         PCELL_OK)
         return;
@@ -207,7 +206,7 @@ static void run_claims(struct round *round, void *const *scratch, unsigned worke
         for (size_t index = first; index < first + count && !round->is_interrupted; index++) {
             run_segment(round, index, scratch);
             if (is_watched)
-                round_pulse(round, index, work.start);
+                round_pulse(round, index);
         }
         work.segments += count;
         if (timed && clock_now() >= deadline)

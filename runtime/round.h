@@ -69,8 +69,8 @@ bool round_reads(const struct round *round, const pcell_buffer *buffer);
 void round_work(struct round *round, unsigned worker, int64_t deadline);
 
 /* If a pulse is due, lets the calling thread's watcher interrupt the round, which has come to this
- * segment since `began`. Only tests change the interval. */
-void round_pulse(struct round *round, size_t segment, int64_t began);
+ * segment. Only tests change the interval. */
+void round_pulse(struct round *round, size_t segment);
 extern int64_t round_pulse_interval;
 
 /* Drops the segments that nobody has claimed. */

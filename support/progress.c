@@ -64,16 +64,17 @@ pcell_status progress_report(const char *activity, uint64_t done, uint64_t total
 {
     const double share = share_of(done, total);
     if (watcher.span.activity)
-        watcher.span = (struct progress_span){activity, share, share};
+        watcher.span = (struct progress_span){activity, share, share, false};
     watcher.latest_share = share;
     return tell(activity, share);
 }
 
-pcell_status progress_pulse(double share_of_step)
+pcell_status progress_pulse(double share_of_round)
 {
     if (!watcher.span.activity)
-        return tell(current_activity(), share_of_step);
-    watcher.latest_share = MAX(watcher.latest_share, share_within(watcher.span, share_of_step));
+        return tell(current_activity(), share_of_round);
+    const double part = watcher.span.follows_rounds ? share_of_round : 0;
+    watcher.latest_share = MAX(watcher.latest_share, share_within(watcher.span, part));
     return tell(current_activity(), watcher.latest_share);
 }
 
@@ -83,7 +84,7 @@ struct progress_span progress_enter(const char *activity)
     if (outer.activity) {
         watcher.span.to = outer.from;
     } else {
-        watcher.span = (struct progress_span){activity, 0, 1};
+        watcher.span = (struct progress_span){activity, 0, 1, false};
         watcher.latest_share = 0;
     }
     return outer;
@@ -104,4 +105,10 @@ void progress_take_part(struct progress_span whole, size_t first, size_t count, 
 {
     watcher.span.from = share_within(whole, share_of(first, total));
     watcher.span.to = share_within(whole, share_of(first + count, total));
+    watcher.span.follows_rounds = false;
+}
+
+void progress_follow_round(void)
+{
+    watcher.span.follows_rounds = true;
 }

@@ -16,6 +16,7 @@ struct progress_span {
     const char *activity; /* NULL outside progress_enter() and progress_leave(). */
     double from;
     double to;
+    bool follows_rounds; /* Otherwise a pulse stays at `from`. */
 };
 
 /* Fails if the watcher cancels. An unknown total is 0. */
@@ -31,10 +32,13 @@ struct progress_span progress_current(void);
 /* Makes the current step some of the items that `whole` stands for. */
 void progress_take_part(struct progress_span whole, size_t first, size_t count, size_t total);
 
+/* The next round is the bulk of the current step, so its share counts. */
+void progress_follow_round(void);
+
 bool progress_is_watched(void);
 
 /* Fails if the watcher cancels. */
-pcell_status progress_pulse(double share_of_step);
+pcell_status progress_pulse(double share_of_round);
 
 /* The failure of a call that was cancelled. */
 pcell_status progress_fail(void);

@@ -154,6 +154,7 @@ static pcell_match_pair endless_pair(void)
 
 START_TEST(matching_tells_how_far_it_has_come)
 {
+    round_pulse_interval = 0; /* So the short rounds before the long one report too. */
     pcell_match_pair pair = endless_pair();
     struct watch watch = {.enough = 1e-9};
     pcell_progress_watch(follow, &watch);
