@@ -86,7 +86,7 @@ static void measure(pcell_lease *lease, pcell_points source, pcell_points target
 
     printf("{\"seconds\": %.9f, \"peak_bytes\": %.0f, ", seconds, peak_resident_bytes());
     printf("\"iterations\": %u, \"error\": %.9f, ", result.iterations,
-           motion_distance_apart(&result.transform, truth, result.centre));
+           motion_distance_apart(&result.transform, truth, result.center));
     printf("\"iteration_seconds\": %.9f}\n",
            seconds_per_iteration(lease, source, target, options, TIMED_ITERATIONS));
 }

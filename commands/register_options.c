@@ -23,7 +23,7 @@ const struct option register_options[] = {
     {"--scale", NULL, NULL, ARGUMENT(registration.estimates_scale), "find a uniform scale too"},
     {"--free", "LIST", &component_list_value, ARGUMENT(registration.free_components),
      "change only these of x,y,z,roll,pitch,yaw"},
-    {"--about-centre", NULL, NULL, ARGUMENT(registration.locks_centre),
+    {"--about-center", NULL, NULL, ARGUMENT(registration.locks_center),
      "with --free: turn about the source's centre"},
     {"--voxel", "SIZE", &length_value, ARGUMENT(registration.voxel),
      "one level of this size; 0 keeps every point"},
@@ -116,8 +116,8 @@ static void warn_of_idle_options(const pcell_registration_options *options)
         warn_user("--color-weight has no effect without --method color or photogeometric");
     if (options->neighbors != usual.neighbors && options->method == PCELL_METHOD_PHOTOGEOMETRIC)
         warn_user("--neighbors has no effect with --method photogeometric");
-    if (options->locks_centre && options->free_components == PCELL_FREE_ALL)
-        warn_user("--about-centre has no effect without --free");
+    if (options->locks_center && options->free_components == PCELL_FREE_ALL)
+        warn_user("--about-center has no effect without --free");
     if (options->seed != usual.seed && !options->is_global)
         warn_user("--seed has no effect without --init global");
 }

@@ -89,12 +89,12 @@ static struct suffix unit_suffix(const struct register_report *report)
 static void print_motion(FILE *stream, const struct register_report *report)
 {
     const pcell_registration *result = &report->result;
-    const double *motion = result->centre_motion;
+    const double *motion = result->center_motion;
     fprintf(stream, "Motion:    %.6g%s along (%.6g, %.6g, %.6g), and a turn of %.6g degrees,\n",
             hypot(hypot(motion[0], motion[1]), motion[2]), unit_suffix(report).text, motion[0],
             motion[1], motion[2], result->rotation_degrees);
-    fprintf(stream, "           at the source's centre (%.10g, %.10g, %.10g)\n", result->centre[0],
-            result->centre[1], result->centre[2]);
+    fprintf(stream, "           at the source's centre (%.10g, %.10g, %.10g)\n", result->center[0],
+            result->center[1], result->center[2]);
 }
 
 static void print_fit(FILE *stream, const struct register_report *report)

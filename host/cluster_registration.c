@@ -32,7 +32,7 @@ static uint64_t hash_options(uint64_t hash, const pcell_registration_options *op
     };
     const uint64_t choices[] = {
         options->method,          options->max_iterations,  options->neighbors,
-        options->robust_kernel,   options->free_components, options->locks_centre,
+        options->robust_kernel,   options->free_components, options->locks_center,
         options->estimates_scale, options->is_global,       options->seed,
         options->landmarks,       options->representatives, options->is_one_shot,
     };

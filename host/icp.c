@@ -60,8 +60,8 @@ void icp_describe_pose(const struct pose *pose, const double source_origin[3],
     result->scale = pose->scale;
     result->rotation_degrees = pose_degrees(pose);
     for (int axis = 0; axis < 3; axis++) {
-        result->centre[axis] = source_origin[axis];
-        result->centre_motion[axis] =
+        result->center[axis] = source_origin[axis];
+        result->center_motion[axis] =
             (target_origin[axis] - source_origin[axis]) + pose->translation[axis];
     }
 }
@@ -102,7 +102,7 @@ pcell_status icp_align(pcell_lease *lease, const struct pyramid *source,
                   .guess = *pose},
         .iterations_left = options->max_iterations,
     };
-    if (!options->locks_centre)
+    if (!options->locks_center)
         memcpy(fitter.locks.centre_from_pivot, source->origin, sizeof source->origin);
     struct schedule schedule;
     schedule_plan(source, target, options, &schedule);

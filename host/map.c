@@ -110,27 +110,27 @@ pcell_status pcell_map_add(pcell_lease *lease, pcell_map *map, pcell_points scan
     return status;
 }
 
-static pcell_status drop_beyond(pcell_map *map, const double centre[3], double distance)
+static pcell_status drop_beyond(pcell_map *map, const double center[3], double distance)
 {
-    if (!map || !centre)
+    if (!map || !center)
         return FAIL(PCELL_ERROR_ARGUMENT, "the map or the centre is NULL");
     if (!(distance >= 0))
         return FAIL(PCELL_ERROR_ARGUMENT, "the distance must not be negative, but is %g", distance);
     double offset[3];
     for (int axis = 0; axis < 3; axis++) {
-        if (!isfinite(centre[axis]))
+        if (!isfinite(center[axis]))
             return FAIL(PCELL_ERROR_ARGUMENT, "the centre is not finite");
-        offset[axis] = centre[axis] - map->tree.origin[axis];
+        offset[axis] = center[axis] - map->tree.origin[axis];
     }
     tiled_tree_drop_beyond(&map->tree, offset, distance);
     tiled_tree_enclose(&map->tree);
     return PCELL_OK;
 }
 
-pcell_status pcell_map_drop_beyond(pcell_map *map, const double centre[3], double distance)
+pcell_status pcell_map_drop_beyond(pcell_map *map, const double center[3], double distance)
 {
     const float_mode mode = float_mode_enter();
-    const pcell_status status = drop_beyond(map, centre, distance);
+    const pcell_status status = drop_beyond(map, center, distance);
     float_mode_leave(mode);
     return status;
 }

@@ -116,7 +116,7 @@ static pcell_status align(pcell_lease *lease, const struct clouds *clouds,
     /* Going through the centred frames would round a guess that has not moved. */
     if (result->iterations == 0 && pose_is_exact(&options->initial, scale))
         result->transform = options->initial;
-    for (int axis = 0; axis < 3 && !options->locks_centre; axis++)
+    for (int axis = 0; axis < 3 && !options->locks_center; axis++)
         if (!(options->free_components & (unsigned)PCELL_FREE_X << axis))
             result->transform.m[axis][3] = options->initial.m[axis][3];
     result->skipped_source_points = source->skipped_points;

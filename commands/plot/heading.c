@@ -37,7 +37,7 @@ static struct words facts_of(const struct plot *plot)
                                   result->iterations, result->iterations == 1 ? "" : "s");
     if (result->correspondences == 0)
         return facts;
-    const double *motion = result->centre_motion;
+    const double *motion = result->center_motion;
     const double shift = hypot(hypot(motion[0], motion[1]), motion[2]);
     facts = words_of("%s  Shift %s, turn %.3f°", facts.text, with_unit(plot, shift).text,
                      result->rotation_degrees);

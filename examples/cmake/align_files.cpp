@@ -37,7 +37,7 @@ int main(int argc, char **argv)
         if (argc != 3)
             throw std::runtime_error("usage: align_files SOURCE TARGET");
         const pcell_registration result = align(read_cloud(argv[1]), read_cloud(argv[2]));
-        const double *shift = result.centre_motion;
+        const double *shift = result.center_motion;
         std::printf("%s: the centre moves by (%.3f, %.3f, %.3f)\n",
                     pcell_outcome_name(result.outcome), shift[0], shift[1], shift[2]);
         return result.outcome == PCELL_CONVERGED ? 0 : 1;

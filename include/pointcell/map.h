@@ -47,8 +47,8 @@ PCELL_API void pcell_map_free(pcell_map *map);
 PCELL_API pcell_status pcell_map_add(pcell_lease *lease, pcell_map *map, pcell_points scan,
                                      const pcell_transform *pose);
 
-/* Drops the points that lie farther than `distance` from `centre`. */
-PCELL_API pcell_status pcell_map_drop_beyond(pcell_map *map, const double centre[3],
+/* Drops the points that lie farther than `distance` from `center`. */
+PCELL_API pcell_status pcell_map_drop_beyond(pcell_map *map, const double center[3],
                                              double distance);
 
 /* Finds a scan's pose. The run starts from `prior`, the predicted pose, and weak directions stay as

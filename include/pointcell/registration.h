@@ -82,7 +82,7 @@ typedef struct pcell_registration_options {
     /* PCELL_FREE_ bits. The other components stay as in `initial`. Default: PCELL_FREE_ALL. */
     unsigned free_components;
     /* Makes x, y and z those of the source's centre, in place of its (0, 0, 0). */
-    bool locks_centre;
+    bool locks_center;
     bool estimates_scale; /* Finds a uniform scale too, from half to twice the first guess's. */
 
     /* Finds the first guess from the clouds' shapes, in place of `initial`. */
@@ -144,7 +144,7 @@ typedef struct pcell_registration {
     pcell_direction weak_directions[7];
 
     /* The uncertainty of `transform`, in the order x, y, z, roll, pitch, yaw: a shift along the
-     * target's axes, and a turn in radians about them through `centre` + `centre_motion`. A weak
+     * target's axes, and a turn in radians about them through `center` + `center_motion`. A weak
      * direction has no information and a huge variance, and a locked one has no variance. With no
      * pairs, all have the huge one. docs/uncertainty.md says what is assumed of the noise. */
     double information[6][6];
@@ -156,8 +156,8 @@ typedef struct pcell_registration {
 
     /* How far `transform` moves the source's centre and turns it. Unlike the matrix's last
      * column, this stays small when the clouds are far from the origin. */
-    double centre[3];
-    double centre_motion[3];
+    double center[3];
+    double center_motion[3];
     double rotation_degrees;
 
     size_t skipped_source_points;

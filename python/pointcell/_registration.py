@@ -39,8 +39,8 @@ class Registration:
     fitness: float
     rmse: float | None
     weak_directions: list[str]
-    centre: NDArray[np.float64]
-    centre_motion: NDArray[np.float64]
+    center: NDArray[np.float64]
+    center_motion: NDArray[np.float64]
     rotation_degrees: float
     skipped_points: int
     voxel: float
@@ -66,8 +66,8 @@ def _from_struct(result: _structs.Registration) -> Registration:
         fitness=result.fitness,
         rmse=None if math.isnan(result.rmse) else result.rmse,
         weak_directions=[direction.name.decode() for direction in weak],
-        centre=np.array(result.centre),
-        centre_motion=np.array(result.centre_motion),
+        center=np.array(result.center),
+        center_motion=np.array(result.center_motion),
         rotation_degrees=result.rotation_degrees,
         skipped_points=result.skipped_source_points + result.skipped_target_points,
         voxel=result.voxel,
@@ -106,7 +106,7 @@ def register(
     neighbors: int | None = None,
     scale: bool = False,
     free: str | Iterable[str] = _structs.COMPONENT_BITS,
-    about_centre: bool = False,
+    about_center: bool = False,
     kernel: Kernel = "default",
     kernel_scale: float | None = None,
     trim: float = 0,
@@ -132,7 +132,7 @@ def register(
         options.neighbors = unsigned("neighbors", neighbors)
     options.estimates_scale = scale
     options.free_components = choose_bits("free", free, _structs.COMPONENT_BITS)
-    options.locks_centre = about_centre
+    options.locks_center = about_center
     options.robust_kernel = choose("kernel", kernel, _structs.KERNELS)
     options.robust_scale = _length("kernel_scale", kernel_scale)
     options.trim = trim

@@ -145,8 +145,8 @@ START_TEST(a_tiny_turn_far_from_the_origin_is_reported_at_the_centre)
     ck_assert_double_lt(largest_gap(moved(source, result.transform), target), 1e-5);
     ck_assert_double_eq_tol(result.rotation_degrees, 0.01, 1e-5);
 
-    const pcell_points centre = pcell_points_f64(result.centre, 1);
-    const double *step = result.centre_motion;
+    const pcell_points centre = pcell_points_f64(result.center, 1);
+    const double *step = result.center_motion;
     ck_assert_double_lt(hypot(step[0], step[1]), 0.003);
     ck_assert_double_lt(disagreement(centre, result.transform, shift_by(step[0], step[1], step[2])),
                         1e-8);

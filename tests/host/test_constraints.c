@@ -117,10 +117,10 @@ START_TEST(locked_components_stay_as_in_the_guess)
             ck_assert_double_eq_tol(angles[axis], 0, 1e-13);
     }
     /* The pose that was measured is the one that is returned. */
-    const pcell_points centre = moved(pcell_points_f64(result.centre, 1), result.transform);
+    const pcell_points centre = moved(pcell_points_f64(result.center, 1), result.transform);
     for (int axis = 0; axis < 3; axis++)
         ck_assert_double_eq_tol(((const double *)centre.data)[axis],
-                                result.centre[axis] + result.centre_motion[axis], 1e-12);
+                                result.center[axis] + result.center_motion[axis], 1e-12);
 }
 
 static double misfit(pcell_points source, pcell_points target, pcell_transform transform)
@@ -174,11 +174,11 @@ START_TEST(a_map_is_levelled_about_its_centre)
     const pcell_points source = moved(moved(yard(2), tilt), to_map);
     pcell_registration_options options = options_for(PCELL_METHOD_GICP);
     options.free_components = PCELL_FREE_Z | PCELL_FREE_ROLL | PCELL_FREE_PITCH;
-    options.locks_centre = true;
+    options.locks_center = true;
     const pcell_registration result = registered(source, moved(yard(1), to_map), options);
     ck_assert_double_lt(largest_gap(moved(source, result.transform), moved(yard(2), to_map)), 0.02);
     for (int axis = 0; axis < 2; axis++) {
-        ck_assert_double_eq_tol(result.centre_motion[axis], 0, 1e-9);
+        ck_assert_double_eq_tol(result.center_motion[axis], 0, 1e-9);
         ck_assert(result.covariance[axis][axis] == 0 && result.information[axis][axis] == 0);
     }
 }

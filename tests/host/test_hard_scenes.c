@@ -138,7 +138,7 @@ START_TEST(a_lidars_rings_do_not_pass_for_features)
                                  shift_by(0, 0, 0.03), _i / 6);
         assert_outcome(result, "degenerate");
         ck_assert_str_eq(weak_names(&result), places[i].weak);
-        ck_assert_double_lt(fabs(result.centre_motion[0]), 0.02);
+        ck_assert_double_lt(fabs(result.center_motion[0]), 0.02);
     }
 }
 
@@ -148,7 +148,7 @@ START_TEST(a_lidar_finds_its_way_by_an_end_wall)
     const pcell_registration result =
         lidar_moving_through(world, 32, 0.01, shift_by(-0.5, 0, 0), PCELL_METHOD_GICP);
     assert_outcome(result, "converged");
-    ck_assert_double_lt(fabs(result.centre_motion[0]), 0.02);
+    ck_assert_double_lt(fabs(result.center_motion[0]), 0.02);
 }
 
 START_TEST(point_to_point_names_the_directions_it_can_slide_in)

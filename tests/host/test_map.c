@@ -74,7 +74,7 @@ START_TEST(given_scales_are_used_and_strays_left_out)
     const pcell_map *map = map_of(scan, pcell_identity(), &options);
     const pcell_registration result = located(scan, map, shift_by(0.1, 0, 0), 0.3);
     ck_assert(result.voxel == 0.25 && result.fitness == 1 && result.skipped_source_points == 1);
-    ck_assert_uint_eq(count_within(points_of_map(map), result.centre, 12.001),
+    ck_assert_uint_eq(count_within(points_of_map(map), result.center, 12.001),
                       pcell_map_count(map));
 }
 

@@ -129,7 +129,7 @@ START_TEST(a_source_normal_turns_with_the_pose)
 {
     pcell_registration_options options = minimising("residual cross(np, nq)");
     options.free_components = PCELL_FREE_ROLL | PCELL_FREE_PITCH | PCELL_FREE_YAW;
-    options.locks_centre = true;
+    options.locks_center = true;
     const pcell_registration result = registered(source, target, options);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)

@@ -60,14 +60,14 @@ static pcell_points scan(const struct trial *trial, uint64_t seed)
 /* What takes the result to the truth, as the header defines it. */
 static void find_error(const pcell_registration *result, pcell_transform truth, double error[6])
 {
-    const double *centre = moved(pcell_points_f64(result->centre, 1), truth).data;
+    const double *centre = moved(pcell_points_f64(result->center, 1), truth).data;
     double turn[3][3] = {0};
     for (int i = 0; i < 27; i++)
         turn[i / 9][i / 3 % 3] += truth.m[i / 9][i % 3] * result->transform.m[i / 3 % 3][i % 3];
     for (int axis = 0; axis < 3; axis++) {
         const int next = (axis + 1) % 3;
         const int last = (axis + 2) % 3;
-        error[axis] = centre[axis] - result->centre[axis] - result->centre_motion[axis];
+        error[axis] = centre[axis] - result->center[axis] - result->center_motion[axis];
         error[3 + axis] = (turn[last][next] - turn[next][last]) / 2;
     }
 }
