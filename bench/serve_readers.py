@@ -17,6 +17,9 @@ import numpy as np
 
 def reader_named(name: str) -> Callable[[str], Any]:
     peer = importlib.import_module("laspy" if name == "laspy" else "open3d")
+    if name != "laspy":
+        # Its warnings would go to the standard output, among the answers.
+        peer.utility.set_verbosity_level(peer.utility.VerbosityLevel.Error)
     if name == "legacy":
         return lambda path: np.asarray(peer.io.read_point_cloud(path).points).T
     if name == "tensor":
