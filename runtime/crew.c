@@ -18,6 +18,8 @@ struct team {
     unsigned first_helper;
     unsigned size;
     int busy_cpu; /* Where the caller that summoned it was running. */
+    pthread_t leader;
+    unsigned leader_life; /* The engine's life in which that thread was its worker. */
     _Atomic int64_t last_work;
     atomic_uint ready_to_leave;
 };
@@ -44,7 +46,7 @@ static void serve(struct team *team, unsigned helper, unsigned members)
     /* Another program's tasks may be queued behind this one. */
     const bool borrowed = engine_is_borrowed();
     if (!borrowed)
-        machine_bind_thread(team->busy_cpu);
+        machine_bind_thread(pthread_self(), team->busy_cpu);
 
     const int64_t linger = borrowed ? 0 : ENGINE_LINGER;
     int64_t idle_since = clock_now();
@@ -56,6 +58,10 @@ static void serve(struct team *team, unsigned helper, unsigned members)
             clock_relax(idle_since);
         is_due_to_leave = engine_is_draining() || clock_now() - team->last_work >= linger;
     } while (!is_due_to_leave || !leave_with_team(team, helper, members));
+
+    /* The next caller may be on the very processor that this binding leaves to it. */
+    if (!borrowed)
+        machine_bind_thread(pthread_self(), NO_BUSY_CPU);
 }
 
 static void fan_out(struct team *team)
@@ -95,9 +101,12 @@ static bool retire(struct team *team)
     return false;
 }
 
-static void run_team(void *buffers[], void *team)
+static void run_team(void *buffers[], void *argument)
 {
     (void)buffers;
+    struct team *team = argument;
+    team->leader = pthread_self();
+    team->leader_life = engine_life();
     do
         fan_out(team);
     while (!retire(team));
@@ -130,6 +139,14 @@ static void send_team(struct team *team, int worker)
     engine_release();
 }
 
+/* Linux often wakes a thread on its waker's processor. It would wait there for milliseconds, until
+ * the caller's time slice ended, before it could move itself. */
+static void move_leader_aside(const struct team *team)
+{
+    if (!engine_is_borrowed() && team->leader_life == engine_life())
+        machine_bind_thread(team->leader, team->busy_cpu);
+}
+
 static void send_teams(void)
 {
     int workers[STARPU_MAXCPUS];
@@ -145,6 +162,7 @@ static void send_teams(void)
         team->first_helper = helpers * i / count;
         team->size = helpers * (i + 1) / count - team->first_helper;
         team->busy_cpu = sched_getcpu();
+        move_leader_aside(team);
         send_team(team, workers[i]);
     }
 }

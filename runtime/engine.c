@@ -30,6 +30,7 @@ static _Atomic enum engine_state state;
 static atomic_uint drainers;
 static unsigned running_helpers;
 static atomic_uint running_devices;
+static atomic_uint life;
 static unsigned holds;
 static bool has_attachment;
 static void (*_Atomic before_stop)(void);
@@ -111,6 +112,7 @@ static pcell_status start(struct engine_shape wanted)
     starpu_pause();
     running_helpers = wanted.helpers;
     running_devices = wanted.devices;
+    life++;
     state = OWNED;
     return PCELL_OK;
 }
@@ -244,6 +246,11 @@ void engine_detach(void)
 bool engine_is_started(void)
 {
     return state != STOPPED;
+}
+
+unsigned engine_life(void)
+{
+    return life;
 }
 
 unsigned engine_devices(void)

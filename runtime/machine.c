@@ -69,7 +69,7 @@ const struct machine *machine_get(void)
     return &machine;
 }
 
-void machine_bind_thread(int busy_cpu)
+void machine_bind_thread(pthread_t thread, int busy_cpu)
 {
     hwloc_bitmap_t cpus = machine_get()->threads > 1 ? hwloc_bitmap_dup(allowed) : NULL;
     if (!cpus)
@@ -77,6 +77,6 @@ void machine_bind_thread(int busy_cpu)
     if (busy_cpu >= 0)
         hwloc_bitmap_clr(cpus, (unsigned)busy_cpu);
     /* Where binding is refused, the thread keeps the mask it inherited. */
-    hwloc_set_cpubind(topology, cpus, HWLOC_CPUBIND_THREAD);
+    hwloc_set_thread_cpubind(topology, thread, cpus, 0);
     hwloc_bitmap_free(cpus);
 }

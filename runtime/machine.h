@@ -2,6 +2,7 @@
 #ifndef RUNTIME_MACHINE_H
 #define RUNTIME_MACHINE_H
 
+#include <pthread.h>
 #include <stdint.h>
 
 enum { MACHINE_MOST_THREADS = 1024, MOST_ACCELERATORS = 16, MOST_DEVICES = 1 + MOST_ACCELERATORS };
@@ -15,7 +16,9 @@ struct machine {
 
 const struct machine *machine_get(void);
 
-/* Lets the calling thread run on any allowed processor but `busy_cpu` (-1 for none). */
-void machine_bind_thread(int busy_cpu);
+enum { NO_BUSY_CPU = -1 };
+
+/* Lets the thread run on any allowed processor but `busy_cpu`. */
+void machine_bind_thread(pthread_t thread, int busy_cpu);
 
 #endif
