@@ -4,6 +4,7 @@
 
 #include <hwloc.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -78,5 +79,14 @@ void machine_bind_thread(pthread_t thread, int busy_cpu)
         hwloc_bitmap_clr(cpus, (unsigned)busy_cpu);
     /* Where binding is refused, the thread keeps the mask it inherited. */
     hwloc_set_thread_cpubind(topology, thread, cpus, 0);
+    hwloc_bitmap_free(cpus);
+}
+
+void machine_bind_thread_here(pthread_t thread)
+{
+    const int cpu = sched_getcpu();
+    hwloc_bitmap_t cpus = machine_get()->threads > 1 && cpu >= 0 ? hwloc_bitmap_alloc() : NULL;
+    if (cpus && hwloc_bitmap_only(cpus, (unsigned)cpu) == 0)
+        hwloc_set_thread_cpubind(topology, thread, cpus, 0);
     hwloc_bitmap_free(cpus);
 }

@@ -21,4 +21,7 @@ enum { NO_BUSY_CPU = -1 };
 /* Lets the thread run on any allowed processor but `busy_cpu`. */
 void machine_bind_thread(pthread_t thread, int busy_cpu);
 
+/* Keeps the thread on the caller's processor, until it is bound anew. */
+void machine_bind_thread_here(pthread_t thread);
+
 #endif

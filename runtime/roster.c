@@ -21,6 +21,18 @@ static unsigned named_kinds(const pcell_lease *lease)
 /* A start that nobody asked for is tried only once. */
 static atomic_bool has_failed_to_start;
 
+/* The first to ask waits for the drivers to load, while other threads go on with the CPU. */
+static unsigned kinds_found_so_far(void)
+{
+    static atomic_bool are_sought;
+    static atomic_bool are_known;
+    if (!are_known && atomic_exchange(&are_sought, true))
+        return 0;
+    const unsigned kinds = accelerator_default_kinds();
+    are_known = true;
+    return kinds;
+}
+
 /* Adds the round to the CPU's tally, and gives the kinds that a lease that names none should use.
  */
 static unsigned tally_unasked_kinds(const pcell_lease *lease, const struct round *round)
@@ -36,7 +48,7 @@ static unsigned tally_unasked_kinds(const pcell_lease *lease, const struct round
         if (spent < ACCELERATOR_START)
             return 0;
     }
-    return accelerator_default_kinds();
+    return kinds_found_so_far();
 }
 
 /* Why this thread must keep away from the accelerators, or NULL. */
