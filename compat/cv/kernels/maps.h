@@ -4,6 +4,7 @@
 
 #include "compat/cv/kernels/chunks.h"
 #include "compat/cv/kernels/formulas.h"
+#include "compat/cv/kernels/pixels.h"
 
 INLINE void map_points(const struct map_params *params, const real *source, size_t count,
                        real *mapped)
@@ -47,9 +48,16 @@ uint64_t REAL_KERNEL(map)(const struct operands *operands, const pcell_segment *
                           void *record)
 {
     (void)record;
+    const bool has_pixels = REAL_DEPTH == CV_32F && are_packed_pixels(&operands->first) &&
+                            are_packed_pixels(&operands->output);
     struct chunk from;
     struct chunk to;
     for (chunk_start(&from, segment->first); chunk_advance(&from, segment, CHUNK);) {
+        if (has_pixels && from.count == CHUNK) {
+            const size_t at = from.first * PIXEL_BYTES;
+            map_pixels(segment->params, operands->first.data + at, operands->output.data + at);
+            continue;
+        }
         to.first = from.first;
         to.count = from.count;
         real *mapped = chunk_place(&to, &operands->output);

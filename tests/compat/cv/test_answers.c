@@ -1,6 +1,9 @@
 /* Plain references and known answers, which need no OpenCV. */
+#include "tests/common/clouds.h"
 #include "tests/common/harness.h"
 #include "tests/compat/cv/samples.h"
+
+#include <pointcell_cv/lease.h>
 
 enum { SEEDS = 40 };
 
@@ -97,6 +100,40 @@ START_TEST(maps_are_the_plain_ones)
     sample_free(matrix);
 }
 
+static uchar plain_channel(const float row[4], const uchar pixel[3])
+{
+    float sum = row[0] * (float)pixel[0];
+    sum += row[1] * (float)pixel[1];
+    sum += row[2] * (float)pixel[2];
+    sum += row[3];
+    return isnan(sum) ? 0 : (uchar)rintf(fminf(fmaxf(sum, 0), 255));
+}
+
+/* Packed pixels have a kernel of their own. Halves among the factors make ties. */
+START_TEST(packed_pixels_are_mapped_in_float_even_in_place)
+{
+    enum { ROWS = 61, COLS = 257, BYTES = ROWS * COLS * 3 };
+    static uchar before[BYTES];
+    static uchar bytes[BYTES];
+    CvRNG rng = cvRNG(_i + 5);
+    for (size_t i = 0; i < BYTES; i++)
+        bytes[i] = before[i] = (uchar)pick(&rng, 256);
+    float rows[3][4];
+    for (size_t i = 0; i < 4; i++) {
+        rows[0][i] = (float)pick_between(&rng, -1, 1.5);
+        rows[1][i] = (float)(pick(&rng, 5) - 1) / 2;
+        rows[2][i] = _i % 2 ? (float)pick_between(&rng, -1e12, 1e12) : INFINITY;
+    }
+    CvMat image = cvMat(ROWS, COLS, CV_8UC3, bytes);
+    const CvMat matrix = cvMat(3, 4, CV_32FC1, rows);
+    pcell_cv_use_lease(test_lease(2, _i % ISA_COUNT));
+    cvTransform(&image, &image, &matrix, NULL);
+    pcell_cv_use_lease(NULL);
+    for (size_t i = 0; i < BYTES; i++)
+        if (bytes[i] != plain_channel(rows[i % 3], before + i / 3 * 3))
+            ck_abort_msg("byte %zu is wrong", i);
+}
+
 /* Far from the origin, a sum of raw squares would lose the spread. */
 START_TEST(covariance_is_the_plain_one_in_map_coordinates)
 {
@@ -187,6 +224,7 @@ Suite *test_suite(void)
     tcase_add_test(all, normal_numbers_have_their_mean_and_deviation);
     tcase_add_loop_test(all, totals_are_the_plain_ones, 0, SEEDS);
     tcase_add_loop_test(all, maps_are_the_plain_ones, 0, SEEDS);
+    tcase_add_loop_test(all, packed_pixels_are_mapped_in_float_even_in_place, 0, 4 * ISA_COUNT);
     tcase_add_loop_test(all, covariance_is_the_plain_one_in_map_coordinates, 0, SEEDS);
     tcase_add_test(all, integers_round_half_to_even_and_saturate);
     tcase_add_test(all, a_point_at_infinity_becomes_zeros);
