@@ -48,7 +48,7 @@ void seats_return(struct seats *seats, unsigned count)
 {
     pthread_mutex_lock(&seats->mutex);
     seats->free += count;
-    if (seats->first && !seats->first->is_ushered)
+    if (seats->count > 1 && seats->first && !seats->first->is_ushered)
         usher(seats->first);
     call_next(seats);
     pthread_mutex_unlock(&seats->mutex);

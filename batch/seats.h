@@ -6,13 +6,14 @@
 
 struct seats {
     pthread_mutex_t mutex;
+    unsigned count;
     unsigned free;
     struct party_in_line *first;
 };
 
 static inline struct seats seats_of(unsigned count)
 {
-    return (struct seats){PTHREAD_MUTEX_INITIALIZER, count, NULL};
+    return (struct seats){PTHREAD_MUTEX_INITIALIZER, count, count, NULL};
 }
 
 void seats_take(struct seats *seats, unsigned count);
