@@ -1,11 +1,10 @@
 /* Plain references and known answers, which need no OpenCV. */
-#include "tests/common/clouds.h"
 #include "tests/common/harness.h"
 #include "tests/compat/cv/samples.h"
 
 #include <pointcell_cv/lease.h>
 
-enum { SEEDS = 40 };
+enum { SEEDS = 40, ISAS = PCELL_ISA_AVX512 + 1 };
 
 static struct sample *any_sample(CvRNG *rng, int depth)
 {
@@ -109,6 +108,19 @@ static uchar plain_channel(const float row[4], const uchar pixel[3])
     return isnan(sum) ? 0 : (uchar)rintf(fminf(fmaxf(sum, 0), 255));
 }
 
+static void transform_in_place(pcell_isa isa, CvMat *image, const CvMat *matrix)
+{
+    pcell_lease_options options;
+    pcell_lease_options_init(&options);
+    options.isa = isa;
+    pcell_lease *lease = NULL;
+    assert_ok(pcell_lease_allocate(&options, &lease));
+    pcell_cv_use_lease(lease);
+    cvTransform(image, image, matrix, NULL);
+    pcell_cv_use_lease(NULL);
+    pcell_lease_free(lease);
+}
+
 /* Packed pixels have a kernel of their own. Halves among the factors make ties. */
 START_TEST(packed_pixels_are_mapped_in_float_even_in_place)
 {
@@ -126,9 +138,7 @@ START_TEST(packed_pixels_are_mapped_in_float_even_in_place)
     }
     CvMat image = cvMat(ROWS, COLS, CV_8UC3, bytes);
     const CvMat matrix = cvMat(3, 4, CV_32FC1, rows);
-    pcell_cv_use_lease(test_lease(2, _i % ISA_COUNT));
-    cvTransform(&image, &image, &matrix, NULL);
-    pcell_cv_use_lease(NULL);
+    transform_in_place((pcell_isa)(_i % ISAS), &image, &matrix);
     for (size_t i = 0; i < BYTES; i++)
         if (bytes[i] != plain_channel(rows[i % 3], before + i / 3 * 3))
             ck_abort_msg("byte %zu is wrong", i);
@@ -224,7 +234,7 @@ Suite *test_suite(void)
     tcase_add_test(all, normal_numbers_have_their_mean_and_deviation);
     tcase_add_loop_test(all, totals_are_the_plain_ones, 0, SEEDS);
     tcase_add_loop_test(all, maps_are_the_plain_ones, 0, SEEDS);
-    tcase_add_loop_test(all, packed_pixels_are_mapped_in_float_even_in_place, 0, 4 * ISA_COUNT);
+    tcase_add_loop_test(all, packed_pixels_are_mapped_in_float_even_in_place, 0, 4 * ISAS);
     tcase_add_loop_test(all, covariance_is_the_plain_one_in_map_coordinates, 0, SEEDS);
     tcase_add_test(all, integers_round_half_to_even_and_saturate);
     tcase_add_test(all, a_point_at_infinity_becomes_zeros);
