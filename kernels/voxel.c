@@ -70,20 +70,31 @@ INLINE vdouble vdouble_floor(vdouble value)
     return nearest - (vdouble)((nearest > value) & (vlong)one);
 }
 
+/* In cells along one axis. A loop of its own keeps many divisions in flight. */
+INLINE void project(const struct chunk *chunk, const struct voxel_frame *frame, int axis,
+                    double *restrict positions)
+{
+    const double *along = frame->axes[axis];
+    for (size_t i = 0; i < CHUNK; i++) {
+        const double x = chunk->at[0][i] - frame->anchor[0];
+        const double y = chunk->at[1][i] - frame->anchor[1];
+        const double z = chunk->at[2][i] - frame->anchor[2];
+        positions[i] = (along[0] * x + along[1] * y + along[2] * z) / frame->size;
+    }
+}
+
 /* A chunk's cells on one axis, and each point's fixed-point position within its cell. */
 static bool locate(const struct chunk *chunk, const struct voxel_grid *grid, int axis,
                    int32_t *restrict cells, int32_t *restrict fractions)
 {
-    const struct voxel_frame frame = grid->frame;
+    double positions[CHUNK];
+    project(chunk, &grid->frame, axis, positions);
+    const double base = grid->base[axis];
     vlong outside = {0};
     for (size_t i = 0; i < CHUNK; i += DOUBLE_LANES) {
-        const vdouble x = vdouble_load(chunk->at[0] + i) - frame.anchor[0];
-        const vdouble y = vdouble_load(chunk->at[1] + i) - frame.anchor[1];
-        const vdouble z = vdouble_load(chunk->at[2] + i) - frame.anchor[2];
-        const double *along = frame.axes[axis];
-        const vdouble position = (along[0] * x + along[1] * y + along[2] * z) / frame.size;
+        const vdouble position = vdouble_load(positions + i);
         const vdouble whole = vdouble_floor(position);
-        const vdouble cell = whole - grid->base[axis];
+        const vdouble cell = whole - base;
         const vlong inside = (cell <= VOXEL_CELL_LIMIT) & (cell >= -VOXEL_CELL_LIMIT);
         outside |= ~inside;
 
