@@ -120,11 +120,29 @@ ALWAYS_INLINE bool store_common_value(double value, pcell_type type, char *to)
     return byte == value;
 }
 
+/* A colour is nearly always up to three bare digits, which need no division. */
+ALWAYS_INLINE const char *scan_bare_byte(const char *text, char separator, char *to)
+{
+    const uint64_t letters = load_eight_digits(text);
+    const unsigned count = count_leading_digits(letters);
+    if (count == 0 || count > 3 || (text[count] != separator && !is_line_end(text[count])))
+        return NULL;
+    const uint64_t value = join_eight_digits(letters << (64 - 8 * count));
+    const uint8_t byte = (uint8_t)value;
+    memcpy(to, &byte, sizeof byte);
+    return value == byte ? text + count : NULL;
+}
+
 ALWAYS_INLINE const char *scan_value(const char *text, struct punctuation punctuation,
                                      const struct column *column, char *to)
 {
     if (!is_common_field(column))
         return scan_other_value(text, punctuation.separator, column, to);
+    if (column->stored_type == PCELL_UINT8) {
+        const char *end = scan_bare_byte(text, punctuation.separator, to);
+        if (end)
+            return end;
+    }
     double value = 0;
     const char *end = *text == '"' ? scan_quoted_number(text, punctuation.decimal_mark, &value)
                                    : decimal_scan(text, punctuation.decimal_mark, &value);

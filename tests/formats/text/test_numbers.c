@@ -109,6 +109,41 @@ START_TEST(integers_must_fit_their_type)
 }
 END_TEST
 
+/* Rows far from the end of a file take a faster path, and bare digits in them a faster one still.
+ */
+static const char *save_colors(const char *cell)
+{
+    struct sample sample = {0};
+    put_text(&sample,
+             "ply\nformat ascii 1.0\nelement vertex 20\n"
+             "property float x\nproperty float y\nproperty float z\n"
+             "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n");
+    for (int row = 0; row < 20; row++)
+        put_text(&sample, "1 2 3 %s 9 %s\n", row == 10 ? cell : "9", row == 10 ? cell : "9");
+    return save_sample("colors.ply", &sample);
+}
+
+static const char *const byte_spellings[] = {"0", "42", "007", "255", "0255", "25.0", "1e2", "+3"};
+static const char *const not_bytes[] = {"256", "999", "1024", "25.5", "3e2", "25x"};
+
+START_TEST(a_byte_is_read_however_it_is_written)
+{
+    pcell_cloud *cloud = read_cloud(save_colors(byte_spellings[_i]));
+    const pcell_colors colors = pcell_cloud_points(cloud).colors;
+    ck_assert_int_eq(colors.type, PCELL_UINT8);
+    const uint8_t *color = (const uint8_t *)colors.data + 10 * (colors.stride ? colors.stride : 3);
+    ck_assert_double_eq(color[0], strtod(byte_spellings[_i], NULL));
+    ck_assert_double_eq(color[2], strtod(byte_spellings[_i], NULL));
+    pcell_cloud_free(cloud);
+}
+END_TEST
+
+START_TEST(what_is_no_byte_is_refused)
+{
+    assert_refused(save_colors(not_bytes[_i]), "line 21");
+}
+END_TEST
+
 START_TEST(a_decimal_comma_locale_changes_nothing)
 {
     if (!select_decimal_comma())
@@ -140,6 +175,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, ties_are_rounded_to_even);
     tcase_add_loop_test(tests, other_text_is_no_number, 0, COUNT_OF(not_numbers));
     tcase_add_loop_test(tests, integers_must_fit_their_type, 0, COUNT_OF(integers));
+    tcase_add_loop_test(tests, a_byte_is_read_however_it_is_written, 0, COUNT_OF(byte_spellings));
+    tcase_add_loop_test(tests, what_is_no_byte_is_refused, 0, COUNT_OF(not_bytes));
     tcase_add_test(tests, a_decimal_comma_locale_changes_nothing);
     return suite;
 }
