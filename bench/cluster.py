@@ -1,13 +1,11 @@
 """What the ranks of a cluster send, hold and repeat. All of them run on this machine."""
 
 import json
-import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
 
-from processes import BUILD, Report, median_of, run_json, run_pointcell
+from processes import BUILD, Report, median_of, run_json, run_pointcell, run_with_peak
 from tables import print_section, print_table, verdict
 
 FOLDER = BUILD / "bench/cluster"
@@ -84,9 +82,7 @@ def save_vectors(rows: int, dimensions: int) -> Path:
 
 
 def peak_bytes_alone(*arguments: object) -> int:
-    words = [str(word) for word in (BUILD / "pointcell", *arguments, *ONE_THREAD)]
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
-        return os.wait4(process.pid, 0)[2].ru_maxrss * 1024
+    return run_with_peak(BUILD / "pointcell", *arguments, *ONE_THREAD)[1]
 
 
 def memory_row(rows: int, dimensions: int) -> list[str]:

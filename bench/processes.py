@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 THREADS = 2
@@ -18,6 +19,15 @@ Report = dict[str, Any]
 def prepare(part: str) -> None:
     if subprocess.run(["bench/prepare", part], check=False).returncode != 0:
         raise SystemExit(f"bench/run: could not prepare {part}")
+
+
+def run_with_peak(*command: object) -> tuple[bytes, int]:
+    """Its output and its peak memory in bytes. A child of ours would start with our own peak."""
+    prepare("time")
+    with NamedTemporaryFile() as kibibytes:
+        words = ["time", "--quiet", "--format=%M", "--output", kibibytes.name, *map(str, command)]
+        output = subprocess.run(words, stdout=subprocess.PIPE, check=False).stdout
+        return output, 1024 * int(kibibytes.read())
 
 
 def run_json(*command: object, environment: Mapping[str, str] | None = None) -> Report:

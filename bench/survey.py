@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from processes import BUILD, THREADS, Report, median_of, prepare, run_pointcell
+from processes import BUILD, THREADS, Report, median_of, prepare, run_pointcell, run_with_peak
 from survey_site import DENSITY, OVERLAP, largest_error
 from tables import print_section, print_table, verdict
 
@@ -39,13 +39,9 @@ def register(points: int) -> Report:
     files = [survey_file(points, role) for role in ("source", "target")]
     options = ["--free", "x,y,z,yaw", "--workers", THREADS, "--json", "--quiet"]
     outputs = ["-o", FOLDER / "moved.las", "--transform", FOLDER / "transform.txt"]
-    words = [str(word) for word in [BUILD / "pointcell", "register", *files, *options, *outputs]]
-    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        report: Report = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
+    output, peak = run_with_peak(BUILD / "pointcell", "register", *files, *options, *outputs)
+    report: Report = json.loads(output)
     error = largest_error(np.array(report["transform"]), points)
-    peak = 1024 * usage.ru_maxrss
     return {**report["seconds"], "status": report["status"], "error": error, "peak_bytes": peak}
 
 
