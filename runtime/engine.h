@@ -46,9 +46,7 @@ void engine_run_attached(void (*step)(void *context), void *context);
 
 /* These need no hold. */
 bool engine_is_started(void);
-
-/* How often the library has started StarPU. Each start has threads of its own. */
-unsigned engine_life(void);
+unsigned engine_life(void);         /* How often we have started it, each time with new threads. */
 bool engine_is_borrowed(void);      /* The host program started this StarPU. */
 unsigned engine_devices(void);      /* Those of a StarPU that we started. */
 bool engine_is_draining(void);      /* Tasks should end soon: someone waits for the holds to end. */
